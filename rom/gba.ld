@@ -5,6 +5,7 @@
  *   EWRAM  zeroed data, main memory, the stack if it is a large one
  *
  * toolchain/targets/gba/link.py defines pit_stack_bytes, pit_stack_top and pit_iwram_top, and checks that the rest fits.
+ * It also writes chosen.ld, which names the runtime's functions that this program calls often.
  */
 ENTRY(pit_rom_start)
 EXTERN(pit_rom_start)
@@ -16,18 +17,13 @@ PHDRS {
 }
 
 SECTIONS {
-  .text 0x08000000 : {
-    KEEP(*(.header))
-    *(.text .text.* .glue_7 .glue_7t .v4_bx)
-    . = ALIGN(8);
-  } :code
-
-  pit_iwram_image = .;
+  /* IWRAM comes first, since a section goes where it is first named. */
   .iwram 0x03000000 : AT(pit_iwram_image) {
     pit_iwram_start = .;
     KEEP(*(.frame_number))
     KEEP(*(.digest_notes))
     *(.iwram.text*)
+    INCLUDE chosen.ld
     . = ALIGN(8);
   } :iwram
   .data : AT(pit_iwram_image + ADDR(.data) - pit_iwram_start) {
@@ -35,6 +31,13 @@ SECTIONS {
     . = ALIGN(8);
   } :iwram
   pit_iwram_end = .;
+
+  .text 0x08000000 : AT(0x08000000) {
+    KEEP(*(.header))
+    *(.text .text.* .glue_7 .glue_7t .v4_bx)
+    . = ALIGN(8);
+  } :code
+  pit_iwram_image = .;
 
   .rodata ALIGN(pit_iwram_image + pit_iwram_end - pit_iwram_start, 32) : AT(ADDR(.rodata)) {
     *(.rodata .rodata.*)

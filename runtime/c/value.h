@@ -43,12 +43,15 @@ typedef uint32_t Value;
 #define PIT_QUOTE(text) #text
 #define PIT_HOT_SECTION(number) ".iwram.text." PIT_QUOTE(number)
 #define PIT_HOT __attribute__((target("arm"), noinline, section(PIT_HOT_SECTION(__COUNTER__))))
+/* ARM code that is in IWRAM only if the program calls it often, itself or through other such functions. */
+#define PIT_WARM __attribute__((target("arm"), noinline, hot))
 /* The runtime is built for size, which leaves taken branches in loops. This builds one function for speed. */
 #define PIT_QUICK __attribute__((optimize("O2", "no-strict-aliasing")))
 /* Zeroed data in EWRAM. Other statics are in IWRAM, which is scarce. */
 #define PIT_BULK __attribute__((section(".bss.ewram")))
 #else
 #define PIT_HOT
+#define PIT_WARM
 #define PIT_QUICK
 #define PIT_BULK
 #endif

@@ -10,8 +10,9 @@ from toolchain.qbe.lower import lower_program
 from toolchain.reports.sounds import sound_sizes
 from toolchain.running import RunResult, RunSettings
 from toolchain.targets.gba.backend import emit_assembly, helper_symbols
-from toolchain.targets.gba.link import LinkedRom, check_profile, free_iwram_bytes, link_rom
+from toolchain.targets.gba.link import LinkedRom, check_profile, free_iwram_bytes, link_rom, runtime_archive
 from toolchain.targets.gba.memory_map import stack_addresses
+from toolchain.targets.gba.routines import choose_routines
 from toolchain.targets.gba.run import run_rom
 
 SUFFIX = ".gba"
@@ -28,12 +29,15 @@ def lower(program: Program, options: BuildOptions) -> il.Module:
 
 
 def assembly(program: Program, options: BuildOptions) -> str:
-    return _emit(lower(program, options), program, options)
+    return _emit(lower(program, options), program, options)[0]
 
 
-def _emit(module: il.Module, program: Program, options: BuildOptions) -> str:
+def _emit(module: il.Module, program: Program, options: BuildOptions) -> tuple[str, list[str]]:
+    """The assembly, and the sections of the runtime that go in IWRAM with it."""
     iwram_bytes = free_iwram_bytes(options, _runtime_symbols(module) | helper_symbols(module), _c_files(program))
-    return emit_assembly(module, iwram_bytes, stack_addresses(options.profile.stack_bytes))
+    routines = choose_routines(module, runtime_archive(options.profile), iwram_bytes)
+    stack = stack_addresses(options.profile.stack_bytes)
+    return emit_assembly(module, iwram_bytes - routines.iwram_bytes, stack), routines.sections
 
 
 def link(program: Program, options: BuildOptions, output: Path, cartridge: Cartridge) -> LinkedRom:
@@ -43,8 +47,16 @@ def link(program: Program, options: BuildOptions, output: Path, cartridge: Cartr
 def link_module(
     module: il.Module, program: Program, options: BuildOptions, output: Path, cartridge: Cartridge
 ) -> LinkedRom:
-    code = _emit(module, program, options)
-    return link_rom(code, _c_files(program), options, output, title=cartridge.title, game_code=cartridge.game_code)
+    code, fast_sections = _emit(module, program, options)
+    return link_rom(
+        code,
+        _c_files(program),
+        options,
+        output,
+        title=cartridge.title,
+        game_code=cartridge.game_code,
+        fast_sections=fast_sections,
+    )
 
 
 def build(program: Program, options: BuildOptions, output: Path, cartridge: Cartridge) -> str:

@@ -55,10 +55,12 @@ def link_rom(
     *,
     title: str | None = None,
     game_code: str | None = None,
+    fast_sections: Sequence[str] = (),
 ) -> LinkedRom:
-    """`modules` are the program's C files."""
+    """`modules` are the program's C files. The runtime's `fast_sections` go in IWRAM."""
+    objects = _program_objects(modules, options)
     return link_objects(
-        assembly, _program_objects(modules, options), options.profile, output, title=title, game_code=game_code
+        assembly, objects, options.profile, output, title=title, game_code=game_code, fast_sections=fast_sections
     )
 
 
@@ -70,13 +72,14 @@ def link_objects(
     *,
     title: str | None = None,
     game_code: str | None = None,
+    fast_sections: Sequence[str] = (),
 ) -> LinkedRom:
     """Like link_rom, from object files and archives that include the runtime."""
     elf_path = output.parent / f"{output.stem}.elf"
     if output.suffix.lower() == ".elf":
         raise PitError(f"{output}: the ELF file takes this name; end the ROM's with .gba")
     with scratch_folder() as folder:
-        linked = _link(folder, assembly, objects, profile, ["-Wl,--gc-sections"])
+        linked = _link(folder, assembly, objects, profile, ["-Wl,--gc-sections"], fast_sections)
         elf = Elf(linked)
         sizes = static_sizes(elf, profile.stack_bytes)
         rom = with_header(elf.rom(), title or output.stem, game_code or DEFAULT_GAME_CODE)
@@ -157,10 +160,18 @@ def _program_objects(modules: Sequence[Path], options: BuildOptions) -> list[Pat
     return [*cached_modules(gba_compiler(options.profile), modules), runtime_archive(options.profile)]
 
 
-def _link(folder: Path, assembly: str, objects: Sequence[Path], profile: Profile, flags: list[str]) -> Path:
+def _link(
+    folder: Path,
+    assembly: str,
+    objects: Sequence[Path],
+    profile: Profile,
+    flags: list[str],
+    fast_sections: Sequence[str] = (),
+) -> Path:
     gcc: list[str | Path] = [gba_compiler(profile).cc, *MACHINE_FLAGS]
     # Fixed names, so that nothing of the temporary folder reaches the ELF.
     (folder / "program.s").write_text(assembly + "\n", "utf-8", "surrogateescape")
+    (folder / "chosen.ld").write_text("".join(f"*.a:*({section})\n" for section in fast_sections), "utf-8")
     assemble = [f"-fdebug-prefix-map={folder.resolve()}=.", "-Wa,--fatal-warnings", "-c", "program.s"]
     try:
         run_tool([*gcc, *assemble], directory=folder)

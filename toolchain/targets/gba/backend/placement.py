@@ -64,8 +64,7 @@ class Placement:
         self._free = iwram_bytes - _ALIGNMENT_BYTES
         self._sizes: dict[str, int] = {}
         self._callees: set[str] = set()
-        everything = (_Candidate(function) for function in module.functions)
-        candidates = [each for each in everything if each.peak * each.function.weight >= _LEAST_RUNS]
+        candidates = _candidates(module)
         level = _filling_level(candidates, self._free)
 
         def density(candidate: _Candidate) -> float:
@@ -119,6 +118,16 @@ def iwram_taken(codes: list[Code]) -> int:
     sizes = [code.in_iwram.size for code in codes if code.in_iwram]
     callees = {callee for code in codes if code.in_iwram for callee in code.fast_callees}
     return sum(sizes) + _BYTES_PER_VENEER * len(callees) + _ALIGNMENT_BYTES if sizes else 0
+
+
+def filling_level(module: il.Module, room: int) -> float:
+    """How often code must run to earn a place."""
+    return _filling_level(_candidates(module), room)
+
+
+def _candidates(module: il.Module) -> list[_Candidate]:
+    everything = (_Candidate(function) for function in module.functions)
+    return [each for each in everything if each.peak * each.function.weight >= _LEAST_RUNS]
 
 
 def _filling_level(candidates: list[_Candidate], room: float) -> float:

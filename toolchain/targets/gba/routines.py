@@ -1,0 +1,107 @@
+"""Chooses the C runtime's functions that join a program's own code in IWRAM.
+
+Each function has a section of its own, so the linker script can move any of them. They compete with the program's
+blocks, by how often each byte is expected to run.
+"""
+
+import json
+import re
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from toolchain.files import write_atomically
+from toolchain.native.cache import digest
+from toolchain.native.tools import find_arm_tool, run_tool
+from toolchain.native.upkeep import is_cached
+from toolchain.paths import cache_directory
+from toolchain.qbe import il
+from toolchain.targets.gba.backend.placement import filling_level
+
+_WARM = ".text.hot."  # how GCC begins the section of a PIT_WARM function
+_PLAIN = ".text."
+_PLAIN_SHARE = 0.15  # of a function's calls that reach an unmarked callee: most are for errors and rare cases
+_LEAST_RUNS = 100
+_LEAST_SHARE = 0.002  # of the runs of the program's busiest block
+_MOST_ROOM = 0.5
+_VENEER_BYTES = 16  # that the linker may add for each function called
+
+_FUNCTION = re.compile(r"\w+ .{6}F (\S+)\t(\w+) (?:\.hidden )?(\S+)")
+_RELOCATIONS = re.compile(r"RELOCATION RECORDS FOR \[(\S+)\]:")
+_CALL = re.compile(r"\w+ R_ARM_(?:THM_)?(?:CALL|JUMP24) +(\S+)")
+
+
+class Routine(NamedTuple):
+    section: str
+    size: int
+    callees: list[str]
+
+
+class Choice(NamedTuple):
+    sections: list[str]
+    iwram_bytes: int
+
+
+def choose_routines(module: il.Module, archive: Path, room: int) -> Choice:
+    routines = _catalogue(archive)
+    busiest = max((each.weight * block.weight for each in module.functions for block in each.blocks), default=0)
+    least = max(filling_level(module, room), busiest * _LEAST_SHARE, _LEAST_RUNS)
+    runs = _expected_runs(module, routines, least)
+    chosen: list[str] = []
+    taken = 0
+    called: set[str] = set()
+    for name in sorted(runs, key=runs.__getitem__, reverse=True):
+        section, size, callees = routines[name]
+        needed = size + -size % 4 + _VENEER_BYTES * len(set(callees) - called)
+        if section.startswith(_PLAIN) and section not in chosen and taken + needed <= room * _MOST_ROOM:
+            chosen.append(section)
+            taken += needed
+            called.update(callees)
+    return Choice(chosen, taken)
+
+
+def _expected_runs(module: il.Module, routines: dict[str, Routine], least: float) -> dict[str, float]:
+    """Of the functions that run at least that often. Within the runtime, only a function's busiest caller counts."""
+    calls: defaultdict[str, float] = defaultdict(float)
+    for function in module.functions:
+        for block in function.blocks:
+            for instr in block.body:
+                if instr.op == "call" and type(instr.args[0]) is il.Symbol:
+                    calls[instr.args[0].name] += function.weight * block.weight
+    runs: dict[str, float] = {}
+    pending = list(calls.items())
+    while pending:
+        name, count = pending.pop()
+        if name in routines and count >= least and count > runs.get(name, 0):
+            runs[name] = count
+            for callee in routines[name].callees:
+                is_warm = callee in routines and routines[callee].section.startswith(_WARM)
+                pending.append((callee, count * (1 if is_warm else _PLAIN_SHARE)))
+    return runs
+
+
+def _catalogue(archive: Path) -> dict[str, Routine]:
+    entry = cache_directory() / "iwram" / digest(["functions", archive.name])
+    if not is_cached(entry):
+        listing = run_tool([find_arm_tool("objdump"), "--syms", "--reloc", archive])
+        write_atomically(entry, json.dumps(_read_listing(listing)).encode())
+    return {name: Routine(*fields) for name, fields in json.loads(entry.read_bytes()).items()}
+
+
+def _read_listing(listing: str) -> dict[str, Routine]:
+    """Sections of one name, such as those of two static functions, move together and so count as one."""
+    sections: dict[str, str] = {}
+    sizes: Counter[str] = Counter()
+    callees: defaultdict[str, list[str]] = defaultdict(list)
+    owners: dict[str, str] = {}  # each section's last function, in the file at hand
+    caller = ""
+    for line in listing.splitlines():
+        if found := _FUNCTION.fullmatch(line):
+            sections[found[3]] = found[1]
+            sizes[found[1]] += int(found[2], 16)
+            owners[found[1]] = found[3]
+        elif found := _RELOCATIONS.fullmatch(line):
+            caller = owners.get(found[1], "")
+        elif found := _CALL.fullmatch(line):
+            callees[caller].append(found[1])
+    return {name: Routine(section, sizes[section], callees[name]) for name, section in sections.items()}
