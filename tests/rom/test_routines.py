@@ -18,4 +18,4 @@ print(total)
 def test_a_routine_goes_where_its_use_earns(tmp_path, loop, memory):
     (tmp_path / "main.ce").write_text(PROGRAM % loop)
     assert not main(["build", str(tmp_path / "main.ce"), "-o", str(tmp_path / "main.gba")])
-    assert Elf(tmp_path / "main.elf").symbol("pit_upper").address >> 24 == memory >> 24
+    assert Elf(tmp_path / "main.elf").symbol("change_case").address >> 24 == memory >> 24
