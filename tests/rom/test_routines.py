@@ -9,7 +9,7 @@ from toolchain.targets.gba.memory_map import IWRAM_START, ROM_START
 PROGRAM = """
 var words = array("one two", " ")
 var total = 0
-%s total += length(upper(words[total %% 2]))
+%s total += length(text(total, 7))
 print(total)
 """
 
@@ -18,4 +18,4 @@ print(total)
 def test_a_routine_goes_where_its_use_earns(tmp_path, loop, memory):
     (tmp_path / "main.ce").write_text(PROGRAM % loop)
     assert not main(["build", str(tmp_path / "main.ce"), "-o", str(tmp_path / "main.gba")])
-    assert Elf(tmp_path / "main.elf").symbol("change_case").address >> 24 == memory >> 24
+    assert Elf(tmp_path / "main.elf").symbol("pit_number_to_text").address >> 24 == memory >> 24
