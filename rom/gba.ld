@@ -22,6 +22,13 @@ SECTIONS {
     pit_iwram_start = .;
     KEEP(*(.frame_number))
     KEEP(*(.digest_notes))
+    /* Generated code knows these addresses: see toolchain/targets/gba/memory_map.py. */
+    . = 8;
+    KEEP(*(.bss.pit_stack_shift))
+    . = 12;
+    KEEP(*(.bss.pit_nursery))
+    . = 28;
+    KEEP(*(.near))
     *(.iwram.text*)
     INCLUDE chosen.ld
     . = ALIGN(8);

@@ -135,7 +135,7 @@ def test_recursion_returns_early_and_checks_the_stack_in_two_instructions():
     code.give(code.emit("add", call(code, "f.1", code.emit("sub", count, 1)), 1))
     code.enter(small)
     code.give(count)
-    assert mnemonics(code) == ["cmp", "bxlt", "push", "tst", "ldreq", "sub", "bl", "add", "pop"]
+    assert mnemonics(code)[:9] == ["cmp", "bxlt", "push", "tst", "beq", "sub", "bl", "add", "pop"]
 
 
 def test_code_that_runs_once_is_thumb_and_unchecked():

@@ -7,6 +7,10 @@ IWRAM_START, IWRAM_BYTES = 0x03000000, 32 * 1024
 ROM_START, ROM_BYTES = 0x08000000, 32 * 1024 * 1024
 SRAM_BYTES = 32 * 1024
 
+# Where rom/gba.ld puts the runtime's variables that generated code uses, and then the program's own.
+RUNTIME_ADDRESSES = {"pit_stack_shift": IWRAM_START + 8, "pit_nursery": IWRAM_START + 12}
+NEAR_START = IWRAM_START + 28
+
 # The top of IWRAM: the BIOS's 256 bytes, and as many below them for the interrupt stack to grow into.
 SYSTEM_BYTES = 512
 # A larger stack goes in EWRAM.

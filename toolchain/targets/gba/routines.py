@@ -16,13 +16,11 @@ from toolchain.native.tools import find_arm_tool, run_tool
 from toolchain.native.upkeep import is_cached
 from toolchain.paths import cache_directory
 from toolchain.qbe import il
-from toolchain.targets.gba.backend.placement import filling_level
+from toolchain.targets.gba.backend.placement import least_runs
 
 _WARM = ".text.hot."  # how GCC begins the section of a PIT_WARM function
 _PLAIN = ".text."
 _PLAIN_SHARE = 0.15  # of a function's calls that reach an unmarked callee: most are for errors and rare cases
-_LEAST_RUNS = 100
-_LEAST_SHARE = 0.002  # of the runs of the program's busiest block
 _MOST_ROOM = 0.5
 _VENEER_BYTES = 16  # that the linker may add for each function called
 
@@ -44,9 +42,7 @@ class Choice(NamedTuple):
 
 def choose_routines(module: il.Module, archive: Path, room: int) -> Choice:
     routines = _catalogue(archive)
-    busiest = max((each.weight * block.weight for each in module.functions for block in each.blocks), default=0)
-    least = max(filling_level(module, room), busiest * _LEAST_SHARE, _LEAST_RUNS)
-    runs = _expected_runs(module, routines, least)
+    runs = _expected_runs(module, routines, least_runs(module, room))
     chosen: list[str] = []
     taken = 0
     called: set[str] = set()

@@ -4,6 +4,7 @@ from toolchain.qbe import il
 from toolchain.targets.gba.backend.assembler import Section, source_directives
 from toolchain.targets.gba.backend.code import Code, compile_function
 from toolchain.targets.gba.backend.expansion import Setting, stub_text
+from toolchain.targets.gba.backend.near import Near
 from toolchain.targets.gba.backend.placement import Placed, Placement, iwram_taken
 from toolchain.targets.gba.backend.selection import helper_symbols
 from toolchain.targets.gba.backend.stack import CallGraph, plan_checks
@@ -14,11 +15,11 @@ __all__ = ["emit_assembly", "helper_symbols"]
 
 def emit_assembly(module: il.Module, iwram_bytes: int, stack: range | None = None) -> str:
     """Code and variables take no more of IWRAM than `iwram_bytes`. With the stack's addresses, checks are quicker."""
-    data, fast_data_bytes = data_text(module.data, iwram_bytes)
+    near = Near(module, iwram_bytes)
     graph = CallGraph(module)
-    room = allowed = iwram_bytes - fast_data_bytes
+    room = allowed = iwram_bytes - near.size
     while True:
-        codes = _finish(module, graph, Placement(module, graph, allowed).placed, stack)
+        codes = _finish(module, graph, near, Placement(module, graph, near.addresses, allowed).placed, stack)
         # Placement measured each function before it knew the others, so the total can differ a little.
         excess = iwram_taken(codes) - room
         if excess <= 0 or allowed <= 0:
@@ -33,15 +34,17 @@ def emit_assembly(module: il.Module, iwram_bytes: int, stack: range | None = Non
                 part.write(section, function.site)
     rom.text += [stub_text(*stub) for stub in dict.fromkeys(stub for code in codes for stub in code.stubs)]
     frames = frame_table_text(iwram.entries + rom.entries)
+    data = data_text(module.data, near)
     return "\n".join(
         [".syntax unified", ".cfi_sections .debug_frame", *files, *iwram.text, *rom.text, *frames, *data, ""]
     )
 
 
-def _finish(module: il.Module, graph: CallGraph, arm: dict[str, Placed], stack: range | None) -> list[Code]:
+def _finish(module: il.Module, graph: CallGraph, near: Near, arm: dict[str, Placed], stack: range | None) -> list[Code]:
     """Compiles the other functions as Thumb, and settles what depends on callers and callees."""
     placed = {
-        function.name: arm.get(function.name) or Placed(compile_function(function, thumb=True), 0, False)
+        function.name: arm.get(function.name)
+        or Placed(compile_function(function, near.addresses, thumb=True), 0, False)
         for function in module.functions
     }
     checks = plan_checks(graph, {name: each.frame.most_bytes() for name, each in placed.items()}, stack)

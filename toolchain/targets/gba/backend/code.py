@@ -1,5 +1,7 @@
 """The passes that take one function from IL to assembly."""
 
+from collections.abc import Mapping
+
 from toolchain.qbe import il
 from toolchain.targets.gba.backend.allocation import allocate_registers
 from toolchain.targets.gba.backend.assembler import Part
@@ -13,9 +15,9 @@ from toolchain.targets.gba.backend.select_thumb import ThumbSelector
 from toolchain.targets.gba.backend.tidy import remove_dead_code, separate_returns
 
 
-def compile_function(function: il.Function, thumb: bool) -> Frame:
-    """All that does not depend on the rest of the module."""
-    routine = (ThumbSelector if thumb else ArmSelector)(function).select()
+def compile_function(function: il.Function, addresses: Mapping[str, int], thumb: bool) -> Frame:
+    """All that does not depend on the rest of the module. `addresses` are those of the data that near.py placed."""
+    routine = (ThumbSelector if thumb else ArmSelector)(function, addresses).select()
     remove_dead_code(routine)
     if not thumb:
         separate_returns(routine)

@@ -25,14 +25,17 @@ from toolchain.targets.gba.backend.machine import (
     Inst,
     Kind,
     flow,
+    immediate_parts,
     link,
 )
 from toolchain.targets.gba.backend.moves import is_register
 from toolchain.targets.gba.backend.stack import MOVED_ARGUMENT_WORDS, StackCheck
 from toolchain.targets.gba.backend.writer import Writer
+from toolchain.targets.gba.memory_map import IWRAM_START, RUNTIME_ADDRESSES
 
 TRACED_CALL = "pit_call_traced"  # see rom/calls.s
 _STACK_SHORT = "pit_stack_short"
+_DEEP_SHARE = 0.05
 
 
 class Setting(NamedTuple):
@@ -125,7 +128,7 @@ class Expansion:
             writer.write(f"tst sp, #{check.safe_bit}", fixed=True)
             exact = self._new_block(weight / 1000, True)
             first.jump, first.condition, first.share = Jump.JNZ, "eq", 0.001
-            link(first, exact, last)
+            link(first, self._check_in_segment(check.floor, exact, last) if check.floor else exact, last)
             writer.lines = exact.lines
         writer.load_literal(scratch, f"pit_stack_limit+{check.needed_bytes}")
         writer.write(f"cmp sp, {REGISTER_NAMES[scratch]}", fixed=True)
@@ -142,6 +145,20 @@ class Expansion:
             self._call_keeping_ip(_STACK_SHORT)
         writer.lines[-1].entry = FrameEntry(self.routine.site, writer.depth // 4, 0)
         writer.depth -= 4  # the callee pops it
+
+    def _check_in_segment(self, floor: int, exact: Block, last: Block) -> Block:
+        """Deep recursion fails the quick test half the time, so it has a second that holds in any segment."""
+        writer = self._writer
+        block = self._new_block(last.weight * _DEEP_SHARE, last.cold)
+        block.jump, block.condition, block.share = Jump.JNZ, "lo", 0.001
+        link(block, exact, last)
+        writer.lines = block.lines
+        writer.constant(LR, IWRAM_START)
+        writer.write(f"ldr lr, [lr, #{RUNTIME_ADDRESSES['pit_stack_shift'] - IWRAM_START}]")
+        for part in immediate_parts(floor + 255 & ~255):
+            writer.write(f"add lr, lr, #{part}")
+        writer.write("cmp sp, lr", fixed=True)
+        return block
 
     def _write_block(self, block: Block) -> None:
         writer = self._writer

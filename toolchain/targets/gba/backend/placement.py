@@ -7,6 +7,7 @@ slower than Thumb. Estimates only set the order: what is counted against the spa
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from toolchain.qbe import il
@@ -22,9 +23,11 @@ _ARM_BYTES = 2.8
 _BYTES_PER_VENEER = 12  # that the linker may add for each function called from IWRAM
 _ALIGNMENT_BYTES = 16
 _LEAST_RUNS = 2  # a function with no block that runs this often is not worth the space
+_LEAST_USES = 100
+_LEAST_SHARE = 0.0001  # of the runs of the busiest block
 _UNROLLING_BYTES = 256  # with less than this to spare, it is not worth trying
 _LEVEL_STEP = 2.5
-_LARGEST_CHECK = StackCheck(1 << 16, 0)
+_LARGEST_CHECK = StackCheck(1 << 16, 1, 0x0303_FF00)
 
 
 class Placed(NamedTuple):
@@ -58,7 +61,8 @@ class _Candidate:
 
 
 class Placement:
-    def __init__(self, module: il.Module, graph: CallGraph, iwram_bytes: int) -> None:
+    def __init__(self, module: il.Module, graph: CallGraph, addresses: Mapping[str, int], iwram_bytes: int) -> None:
+        self.addresses = addresses
         self.graph = graph
         self.placed: dict[str, Placed] = {}
         self._free = iwram_bytes - _ALIGNMENT_BYTES
@@ -92,7 +96,7 @@ class Placement:
                 return
             if candidate.estimated_bytes(level) > room:
                 continue
-            frame = frame or compile_function(candidate.function, thumb=False)
+            frame = frame or compile_function(candidate.function, self.addresses, thumb=False)
             if self._fit(name, Placed(frame, level, False)):
                 return
 
@@ -121,8 +125,15 @@ def iwram_taken(codes: list[Code]) -> int:
 
 
 def filling_level(module: il.Module, room: int) -> float:
-    """How often code must run to earn a place."""
+    """How often a block must run to earn a place. Zero if they all fit."""
     return _filling_level(_candidates(module), room)
+
+
+def least_runs(module: il.Module, room: int) -> float:
+    """How often anything else must be used, to earn a place beside the module's code. The nursery has what is left."""
+    candidates = _candidates(module)
+    busiest = max((each.peak * each.function.weight for each in candidates), default=0)
+    return max(_filling_level(candidates, room), busiest * _LEAST_SHARE, _LEAST_USES)
 
 
 def _candidates(module: il.Module) -> list[_Candidate]:

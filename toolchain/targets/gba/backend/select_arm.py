@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from toolchain.graph import reverse_postorder
 from toolchain.layout.encoding import WORD_MASK
 from toolchain.qbe import il
@@ -38,8 +40,8 @@ def _is_immediate(operand: Operand) -> bool:
 class ArmSelector(Selector):
     thumb = False
 
-    def __init__(self, function: il.Function) -> None:
-        super().__init__(function)
+    def __init__(self, function: il.Function, addresses: Mapping[str, int]) -> None:
+        super().__init__(function, addresses)
         self.setter: Inst | None = None
         self.flags: Key | None = None  # the operation whose flags stand
         # Instructions since the flags were last set or tested, which could set them too: by operation and by result.
@@ -83,7 +85,9 @@ class ArmSelector(Selector):
         return self._shifted(operand) or ("{}", [self.value(operand)])
 
     def _goes_second(self, left: Operand, right: Operand) -> bool:
-        return _is_immediate(left) or (type(right) is Temp and bool(self._shifted(left)) and not self._shifted(right))
+        if _is_immediate(left):
+            return True
+        return not _is_immediate(right) and bool(self._shifted(left)) and not self._shifted(right)
 
     def arithmetic(self, op: str, result: int, left: Operand, right: Operand) -> None:
         if op in SHIFTS:
@@ -250,6 +254,9 @@ class ArmSelector(Selector):
         if op == "cmp" and right == 0 and code in _FROM_RESULT and type(left) is Temp and left.id in self.by_result:
             self._reuse(self.by_result[left.id], None)
             return _FROM_RESULT[code]
+        if op == "cmp" and code in ("eq", "ne") and (doubled := self._doubled_comparison(left, right)):
+            self._compare("cmp {}, {}, lsl #1", doubled, None)
+            return code
         if op == "cmp":
             code, right = _encodable_comparison(code, right)
         key = (op, left, right)
@@ -268,6 +275,14 @@ class ArmSelector(Selector):
         text, args = self._flexible(right)
         self._compare(f"{mnemonic} {{}}, {text}", [self.value(left), *args], key)
         return code
+
+    def _doubled_comparison(self, left: Operand, right: Operand) -> list[int] | None:
+        """Comparing doubles leaves out the top bit, which then needs no mask. A test of a shape is such a one."""
+        op, args, stretch = self.definition(left)
+        if op != "and" or args[1] != WORD_MASK >> 1 or stretch != self.stretch or not isinstance(right, Symbol):
+            return None
+        address = self.located(right)
+        return [self.value(2 * address), self.value(args[0])] if isinstance(address, int) else None
 
     def _compare(self, text: str, args: list[int], flags: Key | None) -> None:
         self.setter = self.emit(text, [], args, FLAGS)

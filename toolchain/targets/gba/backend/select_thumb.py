@@ -6,6 +6,8 @@ instruction of its block, or one piece of text with whatever depends on it.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from toolchain.layout.encoding import WORD_MASK
 from toolchain.qbe import il
 from toolchain.qbe.il import Operand, Temp
@@ -23,8 +25,8 @@ def _is_byte(operand: Operand) -> bool:
 class ThumbSelector(Selector):
     thumb = True
 
-    def __init__(self, function: il.Function) -> None:
-        super().__init__(function)
+    def __init__(self, function: il.Function, addresses: Mapping[str, int]) -> None:
+        super().__init__(function, addresses)
         self.bases: dict[tuple[Operand, int], Temp] = {}  # a base plus a constant, shared until the next call
         self.latest: tuple[Inst, str, Operand, Operand] | None = None  # the last sum or difference
 

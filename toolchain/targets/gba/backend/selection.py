@@ -7,6 +7,7 @@ was absorbed everywhere is then removed as dead. A comparison is made where it i
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from toolchain.targets.gba.backend.machine import (
     QUICK_BARRIER_CLOBBERS,
     Block,
     CallInst,
+    Constant,
     Inst,
     Kind,
     Routine,
@@ -70,7 +72,8 @@ NO_DEFINITION = Definition("", [], -1)
 class Selector(ABC):
     thumb: bool
 
-    def __init__(self, function: il.Function) -> None:
+    def __init__(self, function: il.Function, addresses: Mapping[str, int]) -> None:
+        self.addresses = addresses
         self.function = function
         self.routine = Routine(function, self.thumb)
         self.aliases: list[Operand] = list(function.temps)
@@ -125,7 +128,13 @@ class Selector(ABC):
         return self.routine
 
     def value(self, operand: Operand) -> int:
-        return operand.id if isinstance(operand, Temp) else self.routine.constant(operand)
+        return operand.id if isinstance(operand, Temp) else self.routine.constant(self.located(operand))
+
+    def located(self, constant: Constant) -> Constant:
+        """A number in place of a symbol, if its address is known."""
+        if isinstance(constant, Symbol) and constant.name in self.addresses:
+            return self.addresses[constant.name] + constant.offset
+        return constant
 
     def definition(self, operand: Operand) -> Definition:
         """How an operand was made, if its makings may be used here in its place."""
@@ -171,9 +180,9 @@ class Selector(ABC):
             address = args[0]
             offset += args[1]
         if isinstance(address, Symbol):
-            offset += address.offset
+            offset += address.offset + self.addresses.get(address.name, 0)
             beyond = offset & -(128 if self.thumb else 4096)
-            return Symbol(address.name, beyond), offset - beyond
+            return beyond if address.name in self.addresses else Symbol(address.name, beyond), offset - beyond
         return address, signed(offset)
 
     def checked_sum(self, test: Test, failure: Operand, checked: Operand) -> tuple[list[Operand], Test] | None:

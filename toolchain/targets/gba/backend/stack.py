@@ -22,6 +22,7 @@ MOVED_ARGUMENT_WORDS = 8
 class StackCheck(NamedTuple):
     needed_bytes: int
     safe_bit: int  # if it is set in the stack pointer there is room; zero if no bit shows that
+    floor: int = 0  # for a recursive function: the least stack pointer that passes, if that is known
 
 
 class CallGraph:
@@ -87,7 +88,8 @@ def plan_checks(graph: CallGraph, frame_bytes: dict[str, int], stack: range | No
             unbounded.add(name)
         if name in graph.recursive or (name in graph.taken and (name in unbounded or depth > ALLOWANCE_BYTES)):
             needed = depth + MARGIN_BYTES
-            checks[name] = StackCheck(needed, _safe_bit(stack, needed) if stack else 0)
+            floor = stack.start + needed if stack and name in graph.recursive else 0
+            checks[name] = StackCheck(needed, _safe_bit(stack, needed) if stack else 0, floor)
         else:
             depths[name] = depth
     return checks

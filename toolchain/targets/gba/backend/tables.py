@@ -3,8 +3,8 @@
 from toolchain.qbe.il import Data, Item
 from toolchain.targets.gba.backend.assembler import quoted
 from toolchain.targets.gba.backend.machine import FrameEntry, spell
+from toolchain.targets.gba.backend.near import Near
 
-_FAST_DATA_BYTES = 1024  # of variables in IWRAM; the rest go in EWRAM
 _BYTES_A_LINE = 4096
 _WORDS_A_LINE = 64
 # An entry's own word describes a frame this small. Larger ones have a bitmap.
@@ -12,26 +12,17 @@ _PACKED_WORDS = 127
 _PACKED_ROOTS = 24
 
 
-def size_of(data: Data) -> int:
-    size = sum(item if isinstance(item, int) else len(item) if isinstance(item, bytes) else 4 for item in data.items)
-    return size + 3 & ~3
-
-
-def data_text(all_data: list[Data], iwram_bytes: int) -> tuple[list[str], int]:
-    """The text, and how much of IWRAM it takes."""
+def data_text(all_data: list[Data], near: Near) -> list[str]:
     text = []
-    fast_bytes = 0
     section = ""
-    for data in all_data:
-        wanted = '.rodata.pit, "a"'
-        if data.writable:
+    for data in [*near.data, *(data for data in all_data if data.name not in near.addresses)]:
+        if data.name in near.addresses:
+            wanted = '.near, "aw", %progbits'
+        elif not data.writable:
+            wanted = '.rodata.pit, "a"'
+        else:
             is_zero = all(isinstance(item, int) for item in data.items)
-            size = size_of(data)
-            if is_zero and fast_bytes + size > min(_FAST_DATA_BYTES, iwram_bytes):
-                wanted = '.bss.ewram, "aw", %nobits'
-            else:
-                wanted = '.bss.pit, "aw", %nobits' if is_zero else '.data.pit, "aw"'
-                fast_bytes += size
+            wanted = '.bss.ewram, "aw", %nobits' if is_zero else '.data.pit, "aw"'
         if wanted != section:
             section = wanted
             text.append(f".section {section}")
@@ -40,7 +31,7 @@ def data_text(all_data: list[Data], iwram_bytes: int) -> tuple[list[str], int]:
         text.append(f".balign 4\n.type {data.name}, %object\n{data.name}:")
         _write_items(data.items, text)
         text.append(f".size {data.name}, . - {data.name}")
-    return text, fast_bytes
+    return text
 
 
 def _write_items(items: list[Item | bytes | int], text: list[str]) -> None:
