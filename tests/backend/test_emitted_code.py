@@ -10,6 +10,7 @@ from tests.backend.running import build, caller_of, module_of, printed_numbers
 from tests.backend.test_random_functions import SMALL, random_functions
 from toolchain.qbe.builder import Builder, Comparison, Join
 from toolchain.qbe.il import Data, Function, Instr, Item, SourceLine, Symbol
+from toolchain.qbe.ranges import merge_range_tests
 from toolchain.targets.gba.backend import emit_assembly
 from toolchain.targets.gba.memory_map import stack_addresses
 
@@ -210,3 +211,28 @@ def test_a_debugger_sees_the_frames_that_the_collector_does(iwram_bytes, tmp_pat
     assert len(calls) > 20
     for return_address, shape in calls:
         assert [offset for start, offset in rows if start < return_address][-1] == 4 * (shape >> 1 & 127)
+
+
+def test_two_guards_share_a_branch():
+    code, index, length = begin()
+    for relation, bound, failure in (("ne", 1, "pit_fail"), ("ult", length, "pit_refuse_call")):
+        slow = code.cold_block()
+        code.require(Comparison(relation, index, bound), slow)
+        onward = code.block
+        code.enter(slow)
+        call(code, failure)
+        code.block = onward
+    code.give(index)
+    assert [name for name in mnemonics(code) if name != "bxlo"][:3] == ["cmp", "cmpne", "ldrhs"]
+
+
+def test_a_range_takes_one_comparison_for_each_number():
+    code, x, y = begin()
+    outside = code.new_block(0.1)
+    for relation, number, bound in (("sge", x, 0), ("sge", y, 0), ("slt", x, 40), ("sle", y, 20)):
+        code.require(Comparison(relation, number, bound), outside)
+    code.give(x)
+    code.enter(outside)
+    code.give(y)
+    assert merge_range_tests(code.function)
+    assert sum(name.startswith("cmp") for name in mnemonics(code)) == 2

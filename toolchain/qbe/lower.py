@@ -13,6 +13,7 @@ from toolchain.qbe.context import RULES, Context, Lowered, Unpacked
 from toolchain.qbe.fractions import doubles, steps
 from toolchain.qbe.fractions.form import Form, lower_run
 from toolchain.qbe.fractions.likely import Fractions
+from toolchain.qbe.ranges import merge_range_tests
 from toolchain.qbe.retests import skip_retests
 from toolchain.qbe.rules import calls, integers, kind_tests, numbers, objects  # noqa: F401
 from toolchain.qbe.tidy import tidy
@@ -72,6 +73,8 @@ class _Lowering:
             self._lower_block(block)
         tidy(context.function)
         if self.unpacked and skip_retests(context.function):
+            tidy(context.function)
+        if merge_range_tests(context.function):
             tidy(context.function)
         return context.function
 

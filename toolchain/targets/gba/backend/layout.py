@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from toolchain.graph import reverse_postorder
 from toolchain.qbe.il import Jump
+from toolchain.targets.gba.backend.guards import share_branches
 from toolchain.targets.gba.backend.loops import rotate_loops, unroll_loops
 from toolchain.targets.gba.backend.machine import OPPOSITE, Block, flow
 
@@ -23,6 +24,7 @@ def arrange(entry: Block, thumb: bool, unrolls: bool) -> list[Block]:
         for block in reversed(_reachable(entry)):
             _merge_successor(block)
         rotate_loops(entry)
+        share_branches(_reachable(entry))
     for block in reversed(_reachable(entry)):
         while _merge_successor(block) or (not thumb and _make_conditional(block)):
             pass
@@ -133,10 +135,7 @@ def _share_of(side: Block, block: Block) -> float:
 
 def _take_lines(block: Block, side: Block) -> None:
     condition = block.condition if side is block.succs[0] else OPPOSITE[block.condition]
-    for line in side.lines:
-        line.text = line.text.replace(" ", f"{condition} ", 1)
-        line.fixed = True
-    block.lines += side.lines
+    block.lines += [line.only_if(condition) for line in side.lines]
 
 
 def _order(blocks: list[Block]) -> list[Block]:

@@ -153,6 +153,11 @@ class Line:
         self.literal: str | None = None  # a word whose address completes the text
         self.entry: FrameEntry | None = None  # it ends with a call that the frame table lists
 
+    def only_if(self, condition: str) -> Line:
+        self.text = self.text.replace(" ", f"{condition} ", 1)
+        self.fixed = True
+        return self
+
 
 class Block:
     """A JNZ goes to succs[0] if `condition` holds of the flags. A RET gives `returned`, if there is one."""
