@@ -14,7 +14,7 @@ from toolchain.mcode.constants import (
     StaticRecord,
 )
 from toolchain.mcode.ir import Block, Exit, Function, Global, KindTest, Program, Value
-from toolchain.mcode.unchecked import Operands, Slot
+from toolchain.mcode.unchecked import Operands, Slot, Stored
 
 _ITEMS_SHOWN = 8
 
@@ -100,6 +100,8 @@ class _FunctionPrinter:
                 return _describe(aux.wanted)
             case Operands():
                 return f"{_describe(aux.left)}, {_describe(aux.right)}"
+            case Stored():
+                return _describe(aux.kinds)
             case Slot():
                 return f"word {aux.word}"
             case StaticArray():

@@ -6,7 +6,21 @@ They check nothing. Each lane does them itself.
 from typing import NamedTuple
 
 from toolchain.mcode.effects import ANYTHING, READS, WRITES, Op
-from toolchain.mcode.kinds import ANY, ARRAY, BITS, FUNCTION, INT, LOGICAL, NULL, NUMBER, OBJECT, RECORD, TEXT
+from toolchain.mcode.kinds import (
+    ANY,
+    ARRAY,
+    BITS,
+    FUNCTION,
+    INT,
+    INT_MAX,
+    INT_MIN,
+    LOGICAL,
+    NULL,
+    NUMBER,
+    OBJECT,
+    RECORD,
+    TEXT,
+)
 
 NUMERIC = NUMBER | NULL
 
@@ -16,6 +30,14 @@ class Operands(NamedTuple):
 
     left: int
     right: int
+
+
+class Stored(NamedTuple):
+    """What a place that is kept in steps may hold: its kinds, and the range of its integers."""
+
+    kinds: int = NUMERIC
+    low: int = INT_MIN
+    high: int = INT_MAX
 
 
 class Slot(NamedTuple):
@@ -60,6 +82,10 @@ NUM_FLOOR_DIVIDE = Op("num_floor_divide", (NUMERIC, NUMERIC), NUMERIC)
 NUM_WHOLE_DIVIDE = Op("num_whole_divide", (NUMERIC, NUMERIC), NUMERIC)
 NUM_LESS = Op("num_less", (NUMBER, NUMBER), LOGICAL)
 NUM_LESS_EQUAL = Op("num_less_equal", (NUMBER, NUMBER), LOGICAL)
+# Under `fixed`, in the native lanes: to and from the word that qbe/fractions/steps.py computes with. That word passes
+# for some other number, but null stays null.
+TO_STEPS = Op("to_steps", (NUMERIC,), NUMERIC)
+FROM_STEPS = Op("from_steps", (NUMERIC,), NUMERIC)  # aux: Stored
 
 # Objects. A store has a barrier exactly when the kinds of the stored value include HEAP.
 LOAD_SLOT = Op("load_slot", (OBJECT,), ANY, READS)  # aux: Slot

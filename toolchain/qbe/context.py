@@ -65,11 +65,11 @@ class Context(Builder):
         self.untagged_in_block: dict[ir.Value, Operand] = {}
         self.source_block = source.blocks[0]  # being lowered
         self.brackets: dict[ir.Value, tuple[ir.Block, Operand]] = {}  # the last word made to order each, and where
-        self._entry = source.blocks[0]
+        self.source = source
 
     @cached_property
     def dominators(self) -> Dominators[ir.Block]:
-        return Dominators(self._entry)
+        return Dominators(self.source.blocks[0])
 
     def type_of(self, value: ir.Value) -> str:
         return self.value_type if value.kinds & kinds.FRACTION else "w"
@@ -136,5 +136,5 @@ class Context(Builder):
             return self.select(lowered, encoding.TRUE, encoding.FALSE)
         if isinstance(lowered, Unpacked):
             assert self.form is not None
-            return self.form.pack(lowered.operand)
+            return self.form.packed(value, lowered.operand)
         return lowered

@@ -11,7 +11,7 @@ from toolchain.qbe import il
 from toolchain.qbe.builder import Comparison, Decision, Join
 from toolchain.qbe.context import RULES, Context, Lowered, Unpacked
 from toolchain.qbe.fractions import doubles, steps
-from toolchain.qbe.fractions.form import Form, lower_run
+from toolchain.qbe.fractions.form import NUMERIC, Form, lower_run
 from toolchain.qbe.fractions.likely import Fractions
 from toolchain.qbe.ranges import merge_range_tests
 from toolchain.qbe.retests import skip_retests
@@ -54,7 +54,8 @@ class _Lowering:
         fractions = Fractions(source, overflow_is_null=layout.word_bytes == 4)
         context.fractional = fractions.likely
         context.form = form(context) if form else None
-        self.unpacked = fractions.unpacked(form.operations) if form else set()
+        self.unpacked = fractions.unpacked(context.form) if context.form else set()
+        self.reused = fractions.reused(self.unpacked)
         self.starts: dict[ir.Block, il.Block] = {}
 
     def run(self) -> il.Function:
@@ -62,7 +63,7 @@ class _Lowering:
         for parameter in self.source.parameters:
             temp = context.function.new_temp(context.value_type, bool(parameter.kinds & kinds.HEAP))
             context.function.parameters.append(temp)
-            context.lowered[parameter] = temp
+            self._keep(parameter, temp)
         order = reverse_postorder(self.source.blocks[0])
         for block in order:
             self.starts[block] = start = context.new_block(block.weight, block.cold)
@@ -94,6 +95,8 @@ class _Lowering:
         context = self.context
         context.untagged_in_block.clear()
         context.source_block = block
+        for phi in block.phis:
+            self._keep(phi, context.lowered[phi])
         body, test, negated = self._split_final_test(block)
         for is_run, values in groupby(body, self.unpacked.__contains__):
             if is_run and context.form is not None:
@@ -143,6 +146,8 @@ class _Lowering:
             context.lowered[value] = Comparison("ne", join.finish(0))
         elif lowered is not None:
             context.lowered[value] = lowered
+            if value in self.reused and context.form is not None and not value.kinds & ~NUMERIC:
+                context.form.unpacked_too[value] = context.form.read(value, value.kinds)
 
     def _move_to(self, value: ir.Value) -> None:
         if value.site is not None and value.site is not self.context.source_site:

@@ -38,7 +38,15 @@ _AFTER_INLINING = tuple(
 ROUNDS: tuple[tuple[Pass, ...], ...] = (
     (Round.fold, Round.clone, Round.inline, *_AFTER_INLINING),
     (Round.fold, Round.hoist, Round.clone, Round.inline_last, *_AFTER_INLINING, _each(require_early, native_only=True)),
-    (Round.specialise, Round.trim, Round.share, _each(thread_jumps), Round.describe),
+    (
+        Round.store_in_steps,
+        Round.specialise,
+        Round.trim,
+        Round.share,
+        _each(thread_jumps),
+        Round.bound_steps,
+        Round.describe,
+    ),
 )
 
 

@@ -48,7 +48,9 @@ def hoist_invariants(solver: Solver, function: Function) -> None:
         varying = {*values, *(phi for block in loop.blocks for phi in block.phis)}
         _hoist(solver, always, before, varying, [value for value in values if value.op.effects & WRITES])
         if len(values) <= _LARGEST_COPIED and (doubted := _relied_on(solver, always, values, varying)):
-            _add_copy(function, loop, before, doubted, definitions)
+            tests = [Value(ops.SAME, [value, constant(None)]) for value in doubted]
+            for copy in add_copy(function, loop, before, tests, definitions):
+                copy.cold = True
         changed = True
     if definitions:
         repair(function, definitions)
@@ -127,17 +129,17 @@ def _relied_on(solver: Solver, always: list[Block], values: list[Value], varying
     return [arg for arg in used if (kinds := _fact(solver, arg).kinds) & k.NULL and kinds != k.NULL]
 
 
-def _add_copy(
+def add_copy(
     function: Function,
     loop: Loop[Block],
     before: Block,
-    doubted: list[Value],
+    tests: list[Value],
     definitions: dict[Value, dict[Block, Value]],
-) -> None:
+) -> list[Block]:
+    """Gives the blocks of a copy of the loop, which runs instead if any of the tests holds. SSA then needs repair."""
     values: Replacements = {}
     copies = copy_blocks(loop.blocks, values)
     for block, copy in copies.items():
-        copy.cold = True
         for value in (*block.phis, *block.body):
             if value.op.result:
                 definitions[value] = {block: value, copy: values[value]}
@@ -146,16 +148,16 @@ def _add_copy(
                 phi.args.append(phi.args[outside.preds.index(block)])
             outside.preds.append(copy)
     slow = block_like(before)
-    slow.cold = True
     slow.jump(copies[loop.header])
     slow.succs[0].preds = [slow if pred is before else pred for pred in slow.succs[0].preds[:-1]]
     function.blocks += [slow, *copies.values()]
     position = loop.header.preds.index(before)
-    for value in doubted:
+    for test in tests:
         onward = block_like(before)
-        before.body.append(Value(ops.SAME, [value, constant(None)]))
-        before.branch(before.body[-1], slow, onward)
+        before.body.append(test)
+        before.branch(test, slow, onward)
         function.blocks.append(onward)
         before = onward
     before.jump(loop.header)
     loop.header.preds[position] = loop.header.preds.pop()
+    return [slow, *copies.values()]

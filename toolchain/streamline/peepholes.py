@@ -65,6 +65,12 @@ def untag_of_tag(value: Value, emit: Emit) -> Value | None:
     return value.args[0].args[0] if value.args[0].op is unchecked.TAG else None
 
 
+@rule(unchecked.FROM_STEPS, unchecked.TO_STEPS)
+def there_and_back(value: Value, emit: Emit) -> Value | None:
+    inner = value.args[0]
+    return inner.args[0] if inner.op in (unchecked.FROM_STEPS, unchecked.TO_STEPS) else None
+
+
 @rule(ops.SAME)
 def same(value: Value, emit: Emit) -> Value | None:
     left, right = value.args

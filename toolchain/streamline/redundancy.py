@@ -79,9 +79,16 @@ class _Remover:
 
     def _key(self, value: Value) -> object:
         aux = value.aux.wanted if value.op is ops.IS_KIND else value.aux
-        # A result's kinds may rest on a test of its operands' ranges, which another like it has not passed.
-        kinds = value.kinds if isinstance(aux, unchecked.Operands) and not _is_test(value.op) else None
-        return value.op, aux, kinds, *map(self.walk.identity, value.args)
+        return value.op, None if isinstance(aux, unchecked.Operands) else aux, *map(self.walk.identity, value.args)
+
+    def _recall(self, key: object, value: Value) -> Value | None:
+        known = self.walk.recall(key, self.block)
+        if known and isinstance(value.aux, unchecked.Operands) and not _is_test(value.op):
+            # A result's kinds may rest on a test of its operands' ranges, which another like it has not passed.
+            if value.kinds & ~known.kinds:
+                return None
+            self.walk.narrow(known, self.block, value.kinds)
+        return known
 
     def _learn(self, pred: Block) -> None:
         test = pred.control
@@ -98,7 +105,7 @@ class _Remover:
         elif test.op is ops.SAME and test.args[1].kinds == k.NULL:
             walk.narrow(test.args[0], block, k.NULL if outcome else ~k.NULL)
         elif test.op is unchecked.INT_BELOW and outcome:
-            walk.record((unchecked.INT_LESS, None, None, *map(walk.identity, test.args)), block, constant(True))
+            walk.record((unchecked.INT_LESS, None, *map(walk.identity, test.args)), block, constant(True))
 
     def _emit(self, op: Op, args: list[Value]) -> Value:
         return self._visit(Value(op, args), [])
@@ -116,7 +123,7 @@ class _Remover:
                 return simpler
             tests_overflow = bool(pending) and pending[-1].op in _OVERFLOW_TESTS  # those two must stay together
             key = self._key(value)
-            if not tests_overflow and op not in _OVERFLOW_TESTS and (known := walk.recall(key, block)):
+            if not tests_overflow and op not in _OVERFLOW_TESTS and (known := self._recall(key, value)):
                 return known
             if not _is_test(op):
                 block = block if tests_overflow else self._earliest(value)

@@ -16,6 +16,9 @@ from toolchain.streamline.signatures import find_effects, trim_parameters
 from toolchain.streamline.specialise import specialise_function
 from toolchain.streamline.specialise.context import Knowledge
 from toolchain.streamline.statics import make_static
+from toolchain.streamline.steps.merges import merge_numbers
+from toolchain.streamline.steps.small_loops import copy_for_small_numbers
+from toolchain.streamline.steps.storage import store_in_steps
 from toolchain.streamline.tail_calls import make_loops, plan_tail_calls
 from toolchain.streamline.weights import estimate_weights
 
@@ -26,6 +29,10 @@ class Round:
     def __init__(self, program: Program, for_interpreter: bool) -> None:
         self.program = program
         self.for_interpreter = for_interpreter
+        self._infer()
+
+    def _infer(self) -> None:
+        program = self.program
         self.solver = infer(program)
         self.once = estimate_weights(self.solver)
         self.escaped = set(self.solver.escaped_functions)
@@ -61,6 +68,19 @@ class Round:
 
     def inline_last(self) -> None:
         self.inline(is_last=True)
+
+    @property
+    def counts_steps(self) -> bool:
+        return self.program.numbers == "fixed" and not self.for_interpreter
+
+    def store_in_steps(self) -> None:
+        if self.counts_steps and store_in_steps(self.solver):
+            self._infer()
+
+    def bound_steps(self) -> None:
+        for function in self.program.functions if self.counts_steps else ():
+            merge_numbers(function)
+            copy_for_small_numbers(function)
 
     def specialise(self) -> None:
         knowledge = Knowledge(self.solver, self.once, choose_layouts(self.solver), self.memory, self.for_interpreter)

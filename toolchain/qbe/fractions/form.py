@@ -34,6 +34,7 @@ class Form(ABC):
 
     def __init__(self, context: Context) -> None:
         self.context = context
+        self.unpacked_too: dict[Value, Operand] = {}  # tagged values that were unpacked where they are made
 
     @abstractmethod
     def constant(self, number: float | None) -> int: ...
@@ -55,6 +56,17 @@ class Form(ABC):
     def order(self, relation: str, left: Operand, right: Operand) -> Comparison:
         """Compares admitted operands."""
 
+    def takes(self, value: Value) -> bool:
+        """Whether `operate` can compute it."""
+        return value.op in self.operations
+
+    def packed(self, value: Value, number: Operand) -> Operand:
+        """As `pack`, for a form that can use what is known of the value."""
+        return self.pack(number)
+
+    def is_value_null(self, value: Value, number: Operand) -> Comparison | Decision:
+        return self.is_null(number)
+
     def admit(self, inputs: dict[Value, int], slow: Block) -> dict[Value, Operand]:
         """Unpacks values of the given kinds, or goes to `slow` if the inline operations cannot take one of them."""
         return {value: self.read(value, possible) for value, possible in inputs.items()}
@@ -69,7 +81,12 @@ class Form(ABC):
         lowered = self.context.lowered[value]
         if isinstance(lowered, Unpacked):
             return lowered.operand
+        if value in self.unpacked_too:
+            return self.unpacked_too[value]
         return self.unpack(self.tagged(value, possible), possible & value.kinds & NUMERIC)
+
+    def is_unpacked(self, value: Value) -> bool:
+        return value in self.unpacked_too or isinstance(self.context.lowered.get(value), Unpacked)
 
     def tagged(self, value: Value, possible: int) -> Operand:
         return self.context.whole(value) if possible & value.kinds & kinds.FRACTION else self.context.word(value)

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from toolchain.mcode import kinds, ops, unchecked
-from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Function, Value
-from toolchain.qbe.fractions.form import INSTRUCTIONS, NUMERIC
+from toolchain.qbe.fractions.form import INSTRUCTIONS, NUMERIC, Form
+
+_LEAST_REUSE = 2
 
 
 class Fractions:
@@ -21,11 +22,25 @@ class Fractions:
         sources += [value for value in function.values() if value.op is unchecked.NUM_DIVIDE]
         self.likely = self._spread(sources, _may_be_fraction)
 
-    def unpacked(self, operations: tuple[Op, ...]) -> set[Value]:
-        """The results of those operations that are best left unpacked, and the phis that merge them."""
+    def unpacked(self, form: Form) -> set[Value]:
+        """The results of the form's operations that are best left unpacked, and the phis that merge them."""
         hot = (value for block in self._function.blocks if not block.cold for value in block.body)
-        results = [value for value in hot if value.op in operations and value in self.likely]
-        return self._spread(results, _merges_fractions)
+        results = [value for value in hot if value in self.likely and form.takes(value)]
+        stored = [value for value in self._function.values() if value.op is unchecked.FROM_STEPS]
+        return self._spread(results + stored, _merges_fractions).difference(stored)
+
+    def reused(self, unpacked: set[Value]) -> set[Value]:
+        """The tagged numbers that arithmetic needs much more often than they are made."""
+        blocks = self._function.blocks
+        made = {value: block.weight for block in blocks for value in (*block.phis, *block.body)}
+        return {
+            operand
+            for block in blocks
+            for value in block.body
+            if value in unpacked
+            for operand in value.args
+            if operand in self.likely and block.weight > _LEAST_REUSE * made.get(operand, blocks[0].weight)
+        }
 
     def _spread(self, sources: Iterable[Value], reaches: Callable[[Value], bool]) -> set[Value]:
         pending = list(sources)

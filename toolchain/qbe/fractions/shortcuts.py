@@ -15,9 +15,8 @@ from toolchain.mcode.ir import Value
 from toolchain.qbe.builder import Comparison
 from toolchain.qbe.context import Context
 from toolchain.qbe.fractions.form import INSTRUCTIONS
-from toolchain.qbe.fractions.steps import POINT, Steps
+from toolchain.qbe.fractions.steps import STEP_DIVISIONS, Steps, is_small_divisor
 from toolchain.qbe.il import Block, Operand
-from toolchain.qbe.rules.integers import divide_by_constant
 
 # An f32 fraction is, from the top: six bits of exponent (zero for 2^-31), 23 of mantissa, the sign and the tag.
 _EXPONENT_SHIFT = 26
@@ -134,22 +133,7 @@ def bracket_f32(context: Context, word: Operand) -> Operand:
 
 
 def _for_fixed(context: Context, op: Op, divisor: float) -> Computation | None:
-    if not isinstance(divisor, int) or not 0 < divisor < 1 << 31 - POINT:
+    form = context.form
+    if not isinstance(form, Steps) or op not in STEP_DIVISIONS or not is_small_divisor(divisor):
         return None
-    binary, pack = context.binary, Steps(context).pack
-
-    # Read as a tagged integer, an unpacked number is twice its count of steps.
-    def divide(division: Op, word: Operand, by: int) -> Operand:
-        return divide_by_constant(context, division, binary("xor", word, FRACTION_TAG), by, natural=False)
-
-    def quotient(word: Operand) -> Operand:
-        return word if divisor == 1 else binary("shl", divide(unchecked.INT_QUOTIENT, word, 2 * divisor), 1)
-
-    in_steps = divisor << POINT - 1
-    computations: dict[Op, Computation] = {
-        unchecked.NUM_DIVIDE: lambda word, slow: word if divisor == 1 else pack(quotient(word)),
-        unchecked.NUM_FLOOR_DIVIDE: lambda word, slow: binary("shl", binary("sar", quotient(word), POINT), 1),
-        unchecked.NUM_WHOLE_DIVIDE: lambda word, slow: divide(unchecked.INT_QUOTIENT, word, in_steps),
-        unchecked.NUM_REMAINDER: lambda word, slow: pack(divide(unchecked.INT_REMAINDER, word, in_steps)),
-    }
-    return computations.get(op)
+    return lambda word, slow: form.divide(op, context.binary("xor", word, FRACTION_TAG), int(divisor))

@@ -1,55 +1,84 @@
 """Numbers of the `fixed` model as a count of steps, on any target.
 
 A number below 2^17 in size is its count of steps times four: 14 bits follow the point, and the last two are zero. Any
-other value is its tagged word with the last two bits flipped, which leaves them not zero.
+other value is its tagged word, with the last two bits set if both were zero. So no such word looks like a pointer, and
+it can be stored as it is.
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
 
 from toolchain.layout import encoding
 from toolchain.layout.encoding import FRACTION_TAG
 from toolchain.mcode import kinds, ops, unchecked
+from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Value
+from toolchain.mcode.magnitudes import STEPS, Magnitudes, Span
 from toolchain.qbe.builder import Comparison, Decision, Join
-from toolchain.qbe.context import Unpacked
+from toolchain.qbe.context import Context, Unpacked, integer_constant, rule
 from toolchain.qbe.fractions.form import INSTRUCTIONS, NUMERIC, Form
 from toolchain.qbe.il import Block, Operand
-from toolchain.qbe.rules.integers import overflow_test
+from toolchain.qbe.rules.integers import divide_by_constant, overflow_test
 from toolchain.qbe.rules.kind_tests import test_kind
 
 POINT = 14
+STEP_DIVISIONS = (unchecked.NUM_DIVIDE, unchecked.NUM_FLOOR_DIVIDE, unchecked.NUM_WHOLE_DIVIDE, unchecked.NUM_REMAINDER)
 _STEP = 4
+_COUNT_POINT = POINT - 2
 _TAGGED_SHIFT = POINT - 1
 _LIMIT = 1 << 31 - POINT
+_FINEST_DIVISOR = 16  # parts of one. The dividend is multiplied by that first, and may overflow
+
+
+def is_small_divisor(number: float) -> bool:
+    return isinstance(number, int) and 0 < number < _LIMIT
 
 
 class Steps(Form):
     type = "w"
     operations = (unchecked.NUM_ADD, unchecked.NUM_SUBTRACT, unchecked.NUM_MULTIPLY)
 
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._counts: dict[Operand, Operand] = {}  # of the numbers that were made by shifting a count of steps
+        self._shifted: dict[tuple[Operand, Block], Operand] = {}  # the counts of others, where each was needed
+
+    @cached_property
+    def _magnitudes(self) -> Magnitudes:
+        return Magnitudes(self.context.source)
+
+    def _span(self, value: Value) -> Span:
+        return self._magnitudes.of(value, self.context.source_block)
+
     def constant(self, number: float | None) -> int:
-        if number is not None and abs(number) < _LIMIT:
+        if number is None:
+            return encoding.NULL
+        if abs(number) < _LIMIT:
             return int(number * (1 << POINT))
-        tagged = encoding.NULL if number is None else encoding.small_integer(int(number))
-        return encoding.signed(tagged ^ FRACTION_TAG)
+        tagged = encoding.signed(encoding.small_integer(int(number)))
+        return tagged if tagged & FRACTION_TAG else tagged | FRACTION_TAG
 
     def unpack(self, tagged: Operand, possible: int) -> Operand:
         context = self.context
-        flipped = context.binary("xor", tagged, FRACTION_TAG)
+        if possible == kinds.FRACTION:
+            return context.binary("xor", tagged, FRACTION_TAG)
+        other = self._swap_tags(tagged)
         if not possible & kinds.INT:
-            return flipped
+            return other
         scaled, fits = self._scale(tagged)
-        whole = context.select(fits, scaled, flipped)
+        whole = context.select(fits, scaled, other)
         if possible == kinds.INT:
             return whole
-        return context.select(Comparison("eq", context.binary("and", tagged, 1)), whole, flipped)
+        return context.select(Comparison("eq", context.binary("and", tagged, 1)), whole, other)
 
     def pack(self, number: Operand) -> Operand:
-        binary = self.context.binary
-        whole, other = binary("sar", number, _TAGGED_SHIFT), binary("xor", number, FRACTION_TAG)
-        return self.context.select(Comparison("eq", binary("shl", number, 32 - POINT)), whole, other)
+        return self._pack(number, self._swap_tags(number))
 
-    def is_null(self, number: Operand) -> Decision:
+    def packed(self, value: Value, number: Operand) -> Operand:
+        return self._pack_steps(number) if self._span(value).keeps_fractions else self.pack(number)
+
+    def is_null(self, number: Operand) -> Comparison | Decision:
         context = self.context
 
         # Arithmetic or a comparison mostly follows, and then shares the first test.
@@ -57,12 +86,27 @@ class Steps(Form):
             unusual = context.cold_block()
             context.branch(self._is_steps(number), if_false, unusual)
             context.enter(unusual)
-            context.branch(Comparison("eq", number, self.constant(None)), if_true, if_false)
+            context.branch(Comparison("eq", number, encoding.NULL), if_true, if_false)
 
         return decide
 
+    def is_value_null(self, value: Value, number: Operand) -> Comparison | Decision:
+        return self.is_null(number) if self._span(value).doubtful else Comparison("ne", 0)
+
     def order(self, relation: str, left: Operand, right: Operand) -> Comparison:
+        if all(isinstance(number, int) or number in self._counts for number in (left, right)):
+            left, right = self._count(left), self._count(right)
         return Comparison(f"s{relation}", left, right)
+
+    def takes(self, value: Value) -> bool:
+        if value.op is not unchecked.NUM_DIVIDE:
+            return super().takes(value)
+        divisor = value.args[1]
+        is_number = divisor.op is ops.CONSTANT and divisor.kinds & kinds.NUMBER
+        if not is_number or divisor.aux <= 0:
+            return False
+        ratio = Fraction(divisor.aux)
+        return ratio.denominator <= _FINEST_DIVISOR and ratio.numerator < _LIMIT
 
     def needs(self, value: Value) -> Sequence[Value]:
         count = self._whole_factor(value)
@@ -73,9 +117,10 @@ class Steps(Form):
         numbers = {}
         untested: Operand = 0
         for value, possible in inputs.items():
-            if value.op is ops.CONSTANT or isinstance(context.lowered[value], Unpacked):
+            if value.op is ops.CONSTANT or self.is_unpacked(value):
                 numbers[value] = number = self.read(value, possible)
-                untested = context.binary("or", untested, number & FRACTION_TAG if isinstance(number, int) else number)
+                if not self._span(value).keeps_fractions:
+                    untested = context.binary("or", untested, number & FRACTION_TAG if type(number) is int else number)
         for value, possible in inputs.items():
             if value not in numbers:
                 possible &= value.kinds & NUMERIC
@@ -85,20 +130,83 @@ class Steps(Form):
         return numbers
 
     def operate(self, value: Value, operands: dict[Value, Operand], slow: Block) -> Operand:
-        context = self.context
         instruction = INSTRUCTIONS[value.op]
         left, *rest = (operands[operand] for operand in self.needs(value))
+        overflow = None if self._span(value).keeps_fractions else slow
         if (count := self._whole_factor(value)) is not None:
-            right = context.binary("sar", context.word(count), 1)
-        elif instruction == "mul":
-            if isinstance(left, int):
-                left, rest = rest[0], [left]
-            return self._multiply(left, rest[0], slow)
-        else:
-            right = rest[0]
+            if overflow is None and integer_constant(count):
+                return self._from_count(self.context.binary("mul", self._count(left), count.aux))
+            return self._exactly("mul", left, self.context.binary("sar", self.context.word(count), 1), overflow)
+        if instruction == "div":
+            ratio = Fraction(value.args[1].aux)
+            return self._quotient(self._exactly("mul", left, ratio.denominator, slow), ratio.numerator)
+        if instruction == "mul":
+            return self._multiply(value, operands, overflow)
+        if overflow is None and left in self._counts and rest[0] in self._counts:
+            return self._from_count(self.context.binary(instruction, self._counts[left], self._counts[rest[0]]))
+        return self._exactly(instruction, left, rest[0], overflow)
+
+    def can_divide_unpacked(self, value: Value) -> bool:
+        """With a larger divisor, the floor for a whole dividend is not that of the quotient cut to a step."""
+        return self.is_unpacked(value.args[0]) and 0 < (integer_constant(value.args[1]) or 0) <= STEPS
+
+    def divide(self, op: Op, number: Operand, divisor: int) -> Operand:
+        """One of STEP_DIVISIONS of an admitted number. The result is tagged."""
+        context = self.context
+        if op is unchecked.NUM_DIVIDE:
+            return self._pack_steps(self._quotient(number, divisor))
+        if op is unchecked.NUM_FLOOR_DIVIDE:
+            return context.binary("shl", context.binary("sar", self._quotient(number, divisor), POINT), 1)
+        # Read as a tagged integer, an unpacked number is twice its count of steps.
+        if op is unchecked.NUM_WHOLE_DIVIDE:
+            return divide_by_constant(context, unchecked.INT_QUOTIENT, number, divisor << _TAGGED_SHIFT, natural=False)
+        return self._pack_steps(
+            divide_by_constant(context, unchecked.INT_REMAINDER, number, divisor << _TAGGED_SHIFT, natural=False)
+        )
+
+    def _quotient(self, number: Operand, divisor: int) -> Operand:
+        if divisor == 1:
+            return number
+        tagged = divide_by_constant(self.context, unchecked.INT_QUOTIENT, number, 2 * divisor, natural=False)
+        return self.context.binary("shl", tagged, 1)
+
+    def _exactly(self, instruction: str, left: Operand, right: Operand, overflow: Block | None) -> Operand:
+        context = self.context
+        if instruction == "mul" and right == 1:
+            return left
+        if instruction == "mul" and right == 2:
+            instruction, right = "add", left
         result = context.binary(instruction, left, right)
-        context.require(overflow_test(context, instruction, left, right).negated(), slow)
+        if overflow:
+            context.require(overflow_test(context, instruction, left, right).negated(), overflow)
         return result
+
+    def _swap_tags(self, word: Operand) -> Operand:
+        """Flips the last two bits if they are alike."""
+        binary = self.context.binary
+        alike = Comparison("eq", binary("and", binary("add", word, 1), 2))
+        return self.context.select(alike, binary("xor", word, FRACTION_TAG), word)
+
+    def _pack_steps(self, number: Operand) -> Operand:
+        return self._pack(number, self.context.binary("xor", number, FRACTION_TAG))
+
+    def _pack(self, number: Operand, unless_whole: Operand) -> Operand:
+        binary = self.context.binary
+        whole = binary("sar", number, _TAGGED_SHIFT)
+        return self.context.select(Comparison("eq", binary("shl", number, 32 - POINT)), whole, unless_whole)
+
+    def _count(self, number: Operand) -> Operand:
+        if number in self._counts:
+            return self._counts[number]
+        key = number, self.context.block
+        if key not in self._shifted:
+            self._shifted[key] = self.context.binary("sar", number, 2)
+        return self._shifted[key]
+
+    def _from_count(self, count: Operand) -> Operand:
+        number = self.context.binary("shl", count, 2)
+        self._counts[number] = count
+        return number
 
     def _whole_factor(self, value: Value) -> Value | None:
         """An operand of a product that is surely an integer: steps times a count need no rounding."""
@@ -133,17 +241,32 @@ class Steps(Form):
         scaled = self.context.binary("shl", tagged, _TAGGED_SHIFT)
         return scaled, Comparison("eq", tagged, self.context.binary("sar", scaled, _TAGGED_SHIFT))
 
-    def _multiply(self, left: Operand, right: Operand, slow: Block) -> Operand:
+    def _multiply(self, value: Value, operands: dict[Value, Operand], overflow: Block | None) -> Operand:
         context = self.context
         binary = context.binary
-        if isinstance(right, int) and abs(right) < 1 << POINT:
+        factors = value.args[::-1] if value.args[0].op is ops.CONSTANT else value.args
+        left, right = (operands[factor] for factor in factors)
+        first, second = map(self._span, factors)
+        if isinstance(right, int) and 0 < right <= 1 << POINT and right.bit_count() == 1:
+            return self._quotient(left, (1 << POINT) // right)
+        if value.args[0] is value.args[1] and first.size**2 < 1 << 32:
+            count = self._count(left)
+            return self._from_count(binary("shr", binary("mul", count, count), _COUNT_POINT))
+        if first.size * second.size < 1 << 31:
+            product = binary("mul", self._count(left), self._count(right))
+            bias = binary("shr", binary("sar", product, 31), 32 - _COUNT_POINT)
+            return self._from_count(binary("sar", binary("add", product, bias), _COUNT_POINT))
+        if min(first.size, second.size) < STEPS:
             # This cannot overflow, and the factor can be scaled so that the upper word is the count of steps.
-            factor = right << 32 - POINT - 2
+            left, right = (left, right) if second.size < STEPS else (right, left)
+            factor = binary("shl", right, 32 - POINT - 2)
+            left, factor = (left, factor) if isinstance(factor, int) else (factor, left)  # the smaller is quicker last
             lost, steps = context.emit("mul", left, factor), context.emit("mul_high", left, factor)
-            return binary("shl", self._toward_zero(steps, 1, lost, steps), 2)
+            return self._from_count(self._toward_zero(steps, 1, lost, steps))
         low, high = binary("mul", left, right), binary("mul_high", left, right)
         upper = binary("shl", high, 32 - POINT)
-        context.require(Comparison("eq", high, binary("sar", upper, 32 - POINT)), slow)
+        if overflow:
+            context.require(Comparison("eq", high, binary("sar", upper, 32 - POINT)), overflow)
         floor = binary("and", binary("or", upper, binary("shr", low, POINT)), -_STEP)
         if left is right:
             return floor
@@ -156,3 +279,14 @@ class Steps(Form):
         return self.context.select(
             Comparison("ne", binary("and", lost_bits, binary("sar", product, 31))), raised, floor
         )
+
+
+@rule(unchecked.TO_STEPS)
+def _to_steps(context: Context, value: Value) -> Operand:
+    assert context.form is not None
+    return context.form.read(value.args[0], NUMERIC)
+
+
+@rule(unchecked.FROM_STEPS)
+def _from_steps(context: Context, value: Value) -> Unpacked:
+    return Unpacked(context.word(value.args[0]))

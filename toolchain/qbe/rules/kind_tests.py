@@ -177,7 +177,7 @@ def test_value(context: Context, value: Value, wanted: int, possible: int) -> Co
     if isinstance(lowered, Unpacked) and context.form is not None:
         possible &= NUMBER | NULL
         if possible & NULL and wanted & possible in (NULL, possible & NUMBER) and wanted & possible:
-            is_null = context.form.is_null(lowered.operand)
+            is_null = context.form.is_value_null(value, lowered.operand)
             return is_null if wanted & NULL else opposite(is_null)
     if isinstance(lowered, Comparison) and wanted & LOGICAL in (TRUE, FALSE):
         return lowered if wanted & TRUE else lowered.negated()

@@ -14,6 +14,7 @@ from toolchain.qbe.builder import Comparison, Decision, Join
 from toolchain.qbe.context import Context, integer_constant, rule
 from toolchain.qbe.fractions.form import INSTRUCTIONS, NUMERIC, RELATIONS, compare, compute, runtime_comparison
 from toolchain.qbe.fractions.shortcuts import Mixed, bracket_f32, find_mixed, find_shortcut, order_f32
+from toolchain.qbe.fractions.steps import Steps
 from toolchain.qbe.il import Block, Operand
 from toolchain.qbe.rules.integers import divide, factors, overflow_test
 from toolchain.qbe.rules.kind_tests import both_integers, test_kind
@@ -30,6 +31,13 @@ _FRACTION_SHARE = 0.5  # of a number that may as well be whole
 @rule(*INSTRUCTIONS, *_DIVISIONS)
 def _operation(context: Context, value: Value) -> Operand:
     in_general = _division if value.op in _DIVISIONS else _arithmetic
+    form = context.form
+    if isinstance(form, Steps) and value.op in _DIVISIONS and form.can_divide_unpacked(value):
+        join, slow = Join(context, "w"), context.cold_block()
+        dividend, divisor = value.args
+        join.arrive(form.divide(value.op, form.admit({dividend: value.aux.left}, slow)[dividend], divisor.aux))
+        context.enter(slow)
+        return join.finish(_call_runtime(context, value))
     mixed = find_mixed(context, value)
     shortcut = mixed and find_shortcut(context, value.op, mixed)
     if mixed is None or not shortcut:

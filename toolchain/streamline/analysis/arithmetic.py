@@ -103,6 +103,10 @@ def arithmetic(solver: Solver, node: Node) -> Fact:
     return join(result, _fitted(solver, *WHOLE_RESULTS[op](left, right)))
 
 
+def from_steps(solver: Solver, node: Node) -> Fact:
+    return facts.unknown(*node.value.aux)
+
+
 def to_bits(solver: Solver, node: Node) -> Fact:
     fact = node.args[0].fact
     if fact.kinds & k.FRACTION:

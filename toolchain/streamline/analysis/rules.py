@@ -25,6 +25,7 @@ RULES: dict[Op, Rule] = {
     ops.TO_BITS: arithmetic.to_bits,
     ops.FROM_BITS: arithmetic.from_bits,
     ops.FROM_UNSIGNED_BITS: arithmetic.from_bits,
+    unchecked.FROM_STEPS: arithmetic.from_steps,
     ops.LESS: arithmetic.order,
     ops.LESS_EQUAL: arithmetic.order,
     ops.EQUAL: arithmetic.equal,

@@ -66,6 +66,8 @@ def arithmetic(context: Specialiser, value: Value) -> Value | None:
             _ON_NUMBERS[value.op], list(value.args), operands, context.result_kinds(value) & ops.NUMERIC
         )
 
+    if value.op in (ops.FLOOR_DIVIDE, ops.WHOLE_DIVIDE) and both == k.INT and right.low == right.high == 1:
+        return value.args[0]
     if both & ~ops.NUMERIC:
         if not (left.kinds & k.NUMBER and right.kinds & k.NUMBER and context.guards_pay):
             return context.generic(value)
@@ -82,7 +84,7 @@ def arithmetic(context: Specialiser, value: Value) -> Value | None:
             return context.emit(_ON_INTEGERS[value.op], list(value.args))
         if value in context.required and has_integers and not (both | context.fact_of(value).kinds) & k.FRACTION:
             return _whole_or_fail(context, value, context.early_failure(context.required[value]))
-    elif value.op is not ops.DIVIDE and has_integers and right.low > 0 and (both == k.INT or context.guards_pay):
+    elif _divides_integers(context, value, left, right):
         slow = (
             Fallback(context, lambda: on_numbers(operands), cold=False) if both & k.FRACTION else context.giving_null()
         )
@@ -91,6 +93,16 @@ def arithmetic(context: Specialiser, value: Value) -> Value | None:
     if both & k.FRACTION or value.op is ops.DIVIDE:
         context.remark(ON_FRACTIONS)
     return on_numbers(operands)
+
+
+def _divides_integers(context: Specialiser, value: Value, left: Fact, right: Fact) -> bool:
+    """Whether to divide as integers, after a test if one is needed."""
+    if value.op is ops.DIVIDE or not left.kinds & right.kinds & k.INT or right.low <= 0:
+        return False
+    if left.kinds & k.FRACTION and right.low == right.high:
+        # A lane may hold the number unpacked, and then does better without the test.
+        return right.low != 1 and context.solver.model.name != "fixed" and context.guards_pay
+    return left.kinds | right.kinds == k.INT or context.guards_pay
 
 
 def _whole_or_fail(context: Specialiser, value: Value, failure: Fallback) -> Value:
