@@ -67,6 +67,10 @@ class Form(ABC):
     def is_value_null(self, value: Value, number: Operand) -> Comparison | Decision:
         return self.is_null(number)
 
+    def is_whole(self, number: Operand) -> Decision | None:
+        """A test for a small integer, if the form has one that is quicker than packing."""
+        return None
+
     def admit(self, inputs: dict[Value, int], slow: Block) -> dict[Value, Operand]:
         """Unpacks values of the given kinds, or goes to `slow` if the inline operations cannot take one of them."""
         return {value: self.read(value, possible) for value, possible in inputs.items()}

@@ -76,7 +76,16 @@ class Steps(Form):
         return self._pack(number, self._swap_tags(number))
 
     def packed(self, value: Value, number: Operand) -> Operand:
-        return self._pack_steps(number) if self._span(value).keeps_fractions else self.pack(number)
+        context = self.context
+        if self._span(value).keeps_fractions:
+            return self._pack_steps(number)
+        if context.block.cold:
+            return self.pack(number)
+        join, unusual = Join(context, "w"), context.cold_block()
+        context.require(self._is_steps(number), unusual)
+        join.arrive(self._pack_steps(number))
+        context.enter(unusual)
+        return join.finish(self._swap_tags(number))
 
     def is_null(self, number: Operand) -> Comparison | Decision:
         context = self.context
@@ -92,6 +101,18 @@ class Steps(Form):
 
     def is_value_null(self, value: Value, number: Operand) -> Comparison | Decision:
         return self.is_null(number) if self._span(value).doubtful else Comparison("ne", 0)
+
+    def is_whole(self, number: Operand) -> Decision:
+        context = self.context
+
+        def decide(if_true: Block, if_false: Block) -> None:
+            unusual = context.cold_block()
+            context.require(self._is_steps(number), unusual)
+            context.branch(Comparison("eq", context.binary("shl", number, 32 - POINT)), if_true, if_false)
+            context.enter(unusual)
+            context.branch(Comparison("ne", number, encoding.NULL), if_true, if_false)
+
+        return decide
 
     def order(self, relation: str, left: Operand, right: Operand) -> Comparison:
         if all(isinstance(number, int) or number in self._counts for number in (left, right)):

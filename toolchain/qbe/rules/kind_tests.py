@@ -179,6 +179,8 @@ def test_value(context: Context, value: Value, wanted: int, possible: int) -> Co
         if possible & NULL and wanted & possible in (NULL, possible & NUMBER) and wanted & possible:
             is_null = context.form.is_value_null(value, lowered.operand)
             return is_null if wanted & NULL else opposite(is_null)
+        if wanted & possible == INT and (is_whole := context.form.is_whole(lowered.operand)):
+            return is_whole
     if isinstance(lowered, Comparison) and wanted & LOGICAL in (TRUE, FALSE):
         return lowered if wanted & TRUE else lowered.negated()
     if context.type_of(value) != context.value_type:
