@@ -226,6 +226,21 @@ CLAIMS = {
         lacks("has_room"),
         skipping("reserve_capacity"),
     ),
+    "a queue that nothing else holds is not copied to drop its head": Claim(
+        "var q = [1]; while (length(q) > 0) { if (q[0] < 99) q[] = q[0] + 1; q = array(q, 1) }; print(q)",
+        lambda program: "pit_take_range" in hot_calls(program) and "pit_copy_range" not in hot_calls(program),
+        skipping("shift_in_place"),
+    ),
+    "what a slice holds is known": Claim(
+        "def a = array(9, i => i); for (var i = 0; i < 5; i++) print(array(a, i, 7)[1] + 3)",
+        lambda program: all(value.op is not ops.ADD for f in program.functions for value in f.values()),
+        lambda monkeypatch: monkeypatch.delitem(rules.RULES, ops.COPY_RANGE),
+    ),
+    "a short array of a known length is made inline": Claim(
+        "for (var i = 0; i < 99; i++) print(array(4, i))",
+        lambda program: "pit_filled_array" not in hot_calls(program),
+        without_rule(ops.FILLED_ARRAY),
+    ),
     "flags are stored as bytes": Claim(
         "def a = array(99, true); for (var i = 0; i < 99; i += 2) a[i] = false; print(a)",
         lambda program: any(

@@ -123,6 +123,10 @@ FILLED_ARRAY = primitive("filled_array", (INT, ANY), ARRAY, ALLOCATES)
 # Its elements are null, but the caller must give each one INIT_ELEMENT before the program sees the array.
 BLANK_ARRAY = primitive("blank_array", (INT,), ARRAY, ALLOCATES)
 INIT_ELEMENT = primitive("init_element", (ARRAY, INT, ANY), 0, WRITES)
+# New arrays with the elements of others. The last operand is a hint: how much room to leave for more.
+COPY_RANGE = primitive("copy_range", (ARRAY, INT, INT, INT), ARRAY, READS | ALLOCATES)  # source, start, length
+TAKE_RANGE = primitive("take_range", (ARRAY, INT, INT, INT), ARRAY, READS | ALLOCATES)  # it spoils the source
+CONCATENATE = primitive("concatenate", (ARRAY, ARRAY, INT), ARRAY, READS | ALLOCATES)
 # An empty array, with room for a loop from the first operand to the second to fill. They are only a hint.
 ARRAY_FOR_RANGE = primitive("array_for_range", (ANY, ANY), ARRAY, ALLOCATES)
 # A new array or record with the contents of a StaticArray or StaticRecord, to any depth: a large constant literal.

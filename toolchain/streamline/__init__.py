@@ -16,6 +16,7 @@ from toolchain.streamline.demands import require_early
 from toolchain.streamline.forwarding import forward_reads
 from toolchain.streamline.jumps import thread_jumps
 from toolchain.streamline.scalars import replace_scalars
+from toolchain.streamline.shifts import shift_in_place
 from toolchain.streamline.stages import Round
 
 Pass = Callable[[Round], None]
@@ -33,11 +34,12 @@ def _each(change: Callable[[Function], None], native_only: bool = False) -> Pass
 _AFTER_INLINING = tuple(
     map(_each, (absorb_first_stores, replace_scalars, forward_reads, use_code_points, reserve_capacity))
 )
+_BEFORE_SPECIALISING = (_each(shift_in_place), _each(require_early, native_only=True))
 
 # Each round starts with an inference. The passes that need its facts come before those that add code it has not seen.
 ROUNDS: tuple[tuple[Pass, ...], ...] = (
     (Round.fold, Round.clone, Round.inline, *_AFTER_INLINING),
-    (Round.fold, Round.hoist, Round.clone, Round.inline_last, *_AFTER_INLINING, _each(require_early, native_only=True)),
+    (Round.fold, Round.hoist, Round.clone, Round.inline_last, *_AFTER_INLINING, *_BEFORE_SPECIALISING),
     (
         Round.store_in_steps,
         Round.specialise,

@@ -4,14 +4,13 @@
 #include "core/disrupt.h"
 #include "core/primitives.h"
 #include "core/record.h"
-#include "heap/pool.h"
-#include "image.h"
+#include "elements.h"
+#include "heap/internal.h"
 
 #define MOST_ELEMENTS (1u << 24)
 #define MOST_RESERVED 4096 /* the loop may yet disrupt early */
 #define LEAST_GROWTH_BYTES (4 * sizeof(Value))
 #define DOUBLING_BYTES 4096
-#define LEAST_QUADRUPLED 16
 #define SHORT_ELEMENTS 16
 
 /* The old copy and the new must fit at once, so what takes a good part of memory grows by less. */
@@ -21,37 +20,71 @@ uint32_t pit_growth_bytes(uint32_t bytes) {
   return bytes < pit_image.budget_bytes / 16 ? bytes / 2 : bytes / 8;
 }
 
-PIT_HOT Value pit_array_new(uint32_t capacity) {
-  if (capacity > MOST_ELEMENTS) pit_out_of_memory("out of memory: an array would pass 16,777,216 elements");
-  uint32_t words = PIT_ARRAY_PREFIX_WORDS + capacity;
-  Value array = pit_allocate(words * sizeof(Value));
-  *(PitArray *)pit_to_pointer(array) = (PitArray){PIT_HEADER(PIT_ARRAY, words), array, pit_from_int(0)};
+PIT_INLINE uint32_t array_bytes(uint32_t capacity) { return (PIT_ARRAY_PREFIX_WORDS + capacity) * WORD_BYTES; }
+PIT_INLINE uint32_t count_of(Value length) { return (uint32_t)length >> 1; }
+
+PIT_INLINE bool fits_at_once(uint32_t capacity) {
+  bool is_small = capacity < LARGE_OBJECT_BYTES / WORD_BYTES - PIT_ARRAY_PREFIX_WORDS;
+  return !RARELY(!is_small || pit_nursery.top + array_bytes(capacity) > pit_nursery.limit);
+}
+
+/* Gives the elements of an array that fits at once. Nothing moves, and they need no barriers. */
+PIT_INLINE Value *bump(uint32_t capacity) {
+  PitArray *items = (PitArray *)(uintptr_t)pit_nursery.top;
+  pit_nursery.top += array_bytes(capacity);
+  return items->elements;
+}
+
+PIT_INLINE Value write_prefix(Value *elements, uint32_t capacity, uint32_t count) {
+  PitArray *items = (PitArray *)(elements - PIT_ARRAY_PREFIX_WORDS);
+  Value array = pit_from_pointer(items);
+  *items = (PitArray){PIT_HEADER(PIT_ARRAY, PIT_ARRAY_PREFIX_WORDS + capacity), array, pit_from_int((int32_t)count)};
   return array;
+}
+
+PIT_INLINE Value *allocate(uint32_t capacity) {
+  if (capacity > MOST_ELEMENTS) pit_out_of_memory("out of memory: an array would pass 16,777,216 elements");
+  return ((PitArray *)pit_to_pointer(pit_allocate(array_bytes(capacity))))->elements;
+}
+
+PIT_HOT Value pit_array_new(uint32_t capacity) { return write_prefix(allocate(capacity), capacity, 0); }
+
+Value *pit_room_for_elements(Value capacity, Value *kept) {
+  PIT_ROOTS(kept);
+  return allocate(count_of(capacity));
+}
+
+Value *pit_room_to_fill(Value length, Value *element) {
+  Value *elements = pit_room_for_elements(length, element);
+  pit_filled_from(pit_from_pointer(elements - PIT_ARRAY_PREFIX_WORDS), element, 1);
+  return elements;
 }
 
 /* Each step costs a copy and leaves garbage, so arrays take long ones while memory is plentiful and short ones when it
  * is nearly gone. */
-static uint32_t grown_capacity(uint32_t length) {
+__attribute__((noinline)) static uint32_t grown_capacity(uint32_t length) {
   uint32_t bytes = length * sizeof(Value);
-  uint32_t free_bytes = pool_free_bytes();
-  bool is_plentiful = pit_pool.free_pages > pit_pool.page_count / 4 * 3;
-  if (is_plentiful && length >= LEAST_QUADRUPLED && bytes < DOUBLING_BYTES / 4) return 4 * length;
   uint32_t growth = pit_growth_bytes(bytes);
-  if (bytes + growth > free_bytes && bytes / 8 > LEAST_GROWTH_BYTES) growth = bytes / 8;
+  if (bytes + growth > pool_free_bytes() && bytes / 8 > LEAST_GROWTH_BYTES) growth = bytes / 8;
   return length + growth / sizeof(Value);
 }
 
-__attribute__((noinline)) static void grow_and_push(Value array, Value value, uint32_t length) {
+PIT_INLINE uint32_t next_capacity(uint32_t length) {
+  if (length < SHORT_ELEMENTS) return length < SHORT_ELEMENTS / 4 ? SHORT_ELEMENTS / 4 : SHORT_ELEMENTS;
+  bool is_plentiful = pit_pool.free_pages > pit_pool.page_count / 4 * 3;
+  return is_plentiful && length < DOUBLING_BYTES / 4 / WORD_BYTES ? 4 * length : grown_capacity(length);
+}
+
+/* When the larger copy may take a collection, or start in old space. */
+__attribute__((noinline)) static void grow_and_push(Value array, Value value, uint32_t capacity) {
   PIT_ROOTS(&array, &value);
-  Value grown = pit_array_new(grown_capacity(length));
-  PitArray *from = pit_items(array);
+  Value length = pit_items(array)->length;
+  Value grown = pit_copy_range(array, pit_from_int(0), length, pit_from_int((int32_t)capacity) - length);
   PitArray *to = pit_to_pointer(grown);
-  memcpy(to->elements, from->elements, length * sizeof(Value));
-  to->length = pit_from_int((int32_t)length);
-  pit_filled_from(grown, from->elements, length);
+  pit_filled_from(grown, pit_array_elements(array), count_of(length));
   to->length += pit_from_int(1);
-  pit_store(&to->elements[length], value);
-  from->length = pit_from_int(0);
+  pit_store(&to->elements[count_of(length)], value);
+  pit_items(array)->length = pit_from_int(0);
   pit_store(&((PitArray *)pit_to_pointer(array))->items, grown);
 }
 
@@ -63,25 +96,22 @@ __attribute__((noinline)) static _Noreturn void refuse_push(Value array) {
 PIT_HOT void pit_push(Value array, Value value) {
   if (!pit_value_is_array(array) || pit_object_is_stone(array)) refuse_push(array);
   PitArray *items = pit_items(array);
-  uint32_t length = (uint32_t)pit_to_int(items->length);
-  if (PIT_ARRAY_PREFIX_WORDS + length == (uint32_t)items->header >> PIT_SIZE_SHIFT) {
-    /* Most arrays that grow are short. If the nursery has room, nothing moves and the copy needs no barriers. */
-    uint32_t words = PIT_ARRAY_PREFIX_WORDS + (length < SHORT_ELEMENTS / 4 ? SHORT_ELEMENTS / 4 : SHORT_ELEMENTS);
-    if (length >= SHORT_ELEMENTS || pit_nursery.top + words * sizeof(Value) > pit_nursery.limit) {
-      grow_and_push(array, value, length);
-      return;
-    }
-    PitArray *grown = (PitArray *)(uintptr_t)pit_nursery.top;
-    pit_nursery.top += words * (uint32_t)sizeof(Value);
-    grown->header = PIT_HEADER(PIT_ARRAY, words);
-    grown->items = pit_from_pointer(grown);
-    for (uint32_t index = 0; index < length; index++) grown->elements[index] = items->elements[index];
-    items->length = pit_from_int(0);
-    pit_store(&((PitArray *)pit_to_pointer(array))->items, grown->items);
-    items = grown;
+  uint32_t length = count_of(items->length);
+  if (PIT_ARRAY_PREFIX_WORDS + length != (uint32_t)items->header >> PIT_SIZE_SHIFT) {
+    items->length += pit_from_int(1);
+    pit_store(&items->elements[length], value);
+    return;
   }
-  items->length = pit_from_int((int32_t)length + 1);
-  pit_store(&items->elements[length], value);
+  uint32_t capacity = next_capacity(length);
+  if (!fits_at_once(capacity)) {
+    grow_and_push(array, value, capacity);
+    return;
+  }
+  Value *elements = bump(capacity);
+  elements[length] = value;
+  pit_copy_elements(elements, items->elements, length);
+  items->length = pit_from_int(0);
+  pit_store(&((PitArray *)pit_to_pointer(array))->items, write_prefix(elements, capacity, length + 1));
 }
 
 Value pit_pop(Value array) {
@@ -93,24 +123,57 @@ Value pit_pop(Value array) {
   return items->elements[pit_to_int(items->length)];
 }
 
-PIT_HOT Value pit_filled_array(Value length, Value element) {
-  PIT_ROOTS(&element);
-  uint32_t count = (uint32_t)pit_to_int(length);
-  Value array = pit_array_new(count);
-  PitArray *items = pit_to_pointer(array);
-  items->length = length;
-  Value *slot = items->elements;
-  Value filler = element;
-  for (; count >= 4; count -= 4, slot += 4) slot[0] = slot[1] = slot[2] = slot[3] = filler;
-  while (count--) *slot++ = filler;
-  if ((uintptr_t)slot != pit_nursery.top) pit_filled_from(array, &element, 1); /* it is in old space */
-  return array;
+#ifndef PIT_GBA /* see rom/arrays.s */
+Value pit_filled_array(Value length, Value element) {
+  uint32_t count = count_of(length);
+  Value *elements = fits_at_once(count) ? bump(count) : pit_room_to_fill(length, &element);
+  for (uint32_t index = 0; index < count; index++) elements[index] = element;
+  return write_prefix(elements, count, count);
+}
+
+Value pit_copy_range(Value source, Value from, Value length, Value room) {
+  uint32_t capacity = count_of(length + room);
+  Value *elements = fits_at_once(capacity) ? bump(capacity) : pit_room_for_elements(length + room, &source);
+  pit_copy_elements(elements, pit_array_elements(source) + count_of(from), count_of(length));
+  return write_prefix(elements, capacity, count_of(length));
+}
+#endif
+
+/* The prefix moves up over the elements that are dropped, and leaves a gap. Not while the marker may have noted where
+ * the array starts. */
+PIT_HOT static Value take_tail(Value source, Value from, Value length, Value room) {
+  PitArray *items = pit_items(source);
+  uint32_t header = (uint32_t)items->header, dropped = count_of(from);
+  bool is_tail = dropped - 1 < PIT_ARRAY_PREFIX_WORDS && from + length == items->length;
+  bool is_old = !is_young_word(&items->header);
+  if (!is_tail || header & PIT_STONE || (is_old && pit_current.is_marking)) {
+    return pit_copy_range(source, from, length, room);
+  }
+  if (is_old && pit_current.heap->fresh) pit_settle_fresh();
+  items->header = PIT_HEADER(PIT_BYTES, dropped);
+  uint32_t capacity = (header >> PIT_SIZE_SHIFT) - PIT_ARRAY_PREFIX_WORDS - dropped;
+  return write_prefix(items->elements + dropped, capacity, count_of(length));
+}
+
+/* A short array is as quick to copy, and then has room to grow. */
+PIT_HOT PIT_QUICK Value pit_take_range(Value source, Value from, Value length, Value room) {
+  return (count_of(length) < SHORT_ELEMENTS ? pit_copy_range : take_tail)(source, from, length, room);
+}
+
+PIT_WARM Value pit_concatenate(Value first, Value second, Value room) {
+  PIT_ROOTS(&second);
+  Value added = pit_items(second)->length;
+  PitArray *items = pit_to_pointer(pit_copy_range(first, pit_from_int(0), pit_items(first)->length, added + room));
+  memcpy(items->elements + count_of(items->length), pit_array_elements(second), count_of(added) * WORD_BYTES);
+  items->length += added;
+  return pit_from_pointer(items);
 }
 
 PIT_HOT Value pit_array_for_range(Value from, Value to) {
   bool is_range = pit_is_int(from) && pit_is_int(to) && pit_to_int(to) > pit_to_int(from);
   int32_t count = is_range ? pit_to_int(to) - pit_to_int(from) : 0;
-  return pit_array_new(count < MOST_RESERVED ? (uint32_t)count + 1 : MOST_RESERVED);
+  uint32_t capacity = count < MOST_RESERVED ? (uint32_t)count + 1 : MOST_RESERVED;
+  return fits_at_once(capacity) ? write_prefix(bump(capacity), capacity, 0) : pit_array_new(capacity);
 }
 
 Value pit_blank_array(Value length) { return pit_filled_array(length, PIT_NULL); }

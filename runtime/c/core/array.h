@@ -13,6 +13,11 @@ PIT_INLINE Value *pit_array_elements(Value array) { return pit_items(array)->ele
  * length, without barriers. */
 Value pit_array_new(uint32_t capacity);
 
+/* For rom/arrays.s. Each allocates an array, keeping one value up to date, and gives its elements. The caller writes
+ * those and the prefix. */
+Value *pit_room_for_elements(Value capacity, Value *kept);
+Value *pit_room_to_fill(Value length, Value *element);
+
 /* How much room to add to anything of that size that has run out of it. */
 uint32_t pit_growth_bytes(uint32_t bytes);
 

@@ -50,6 +50,9 @@ Value pit_is_stone(Value value);
 
 Value pit_filled_array(Value length, Value element);
 Value pit_array_for_range(Value from, Value to);
+Value pit_copy_range(Value source, Value from, Value length, Value room);
+Value pit_take_range(Value source, Value from, Value length, Value room);
+Value pit_concatenate(Value first, Value second, Value room);
 Value pit_blank_array(Value length);
 void pit_init_element(Value array, Value index, Value element);
 Value pit_copy_record(Value source);

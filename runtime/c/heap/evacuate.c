@@ -3,6 +3,7 @@
  * A copied object leaves a husk: its header becomes the copy's address plus 3. If the copy points to young objects,
  * the husk's next word links it into the list of work to do, so the collection needs no memory of its own.
  */
+#include "elements.h"
 #include "heap/internal.h"
 
 static struct {
@@ -48,15 +49,10 @@ __attribute__((noinline)) static Value *promote_elsewhere(uint32_t bytes) {
 
 PIT_HOT static void forward_slots(Value *slot, Value *end, bool drains);
 
-/* An array that has outgrown itself needs only its prefix. A record's size is found through its table, so the table
- * moves first. */
-__attribute__((noinline)) static uint32_t prepare_object(Value *object) {
-  if (has_table((uint32_t)object[0])) {
-    forward_slots(object, object + 1, false);
-  } else {
-    pit_shrink(pit_from_pointer(object), PIT_ARRAY_PREFIX_WORDS);
-  }
-  return pit_object_words(object);
+/* A record's size is found through its table, so the table moves first. */
+__attribute__((noinline)) static uint32_t move_table(Value *record) {
+  forward_slots(record, record + 1, false);
+  return pit_object_words(record);
 }
 
 /* A slot can be met twice, and then points to a copy. */
@@ -76,6 +72,11 @@ PIT_INLINE Value *place(const Value *object, uint32_t bytes, bool is_coarse) {
   return words_at(top);
 }
 
+PIT_INLINE void add_pending(Value *husk) {
+  husk[1] = address_of(minor.pending);
+  minor.pending = husk;
+}
+
 /* Copies the words after the header, up to `bytes`, and leaves a husk. */
 PIT_INLINE void copy_contents(Value *object, Value *copy, uint32_t bytes, uint32_t key, uint32_t young_words) {
   object[0] = address_of(copy) + 3;
@@ -86,28 +87,42 @@ PIT_INLINE void copy_contents(Value *object, Value *copy, uint32_t bytes, uint32
     *words_at(address_of(copy) + bytes) = word;
     if (pointed_index(word, key) < young_words) reaches_young = true;
   } while (bytes -= WORD_BYTES);
-  if (!reaches_young) return;
-  object[1] = address_of(minor.pending);
-  minor.pending = object;
+  if (reaches_young) add_pending(object);
+}
+
+/* The same for an array that holds its own elements. Spare capacity needs no copying. */
+PIT_INLINE void copy_array(Value *array, Value *copy, uint32_t header) {
+  Value length = array[2];
+  array[1] = 0; /* it may be copied with the elements, and must not pass for one that is a pointer */
+  Value seen = pit_copy_elements(copy + PIT_ARRAY_PREFIX_WORDS, array + PIT_ARRAY_PREFIX_WORDS, (uint32_t)length / 2);
+  *(PitArray *)copy = (PitArray){header, pit_from_pointer(copy), length};
+  array[0] = address_of(copy) + 3;
+  /* Small integers are even, and logicals and null are below any address. */
+  if (seen & 1 && seen >= pit_current.young_key / 2) add_pending(array);
 }
 
 /* Moves anything but a plain record. Gives its new address, which is the old one if there was no room. */
 PIT_HOT static Value *move_other(Value *object, uint32_t header) {
   if (is_husk(header)) return copy_of(header);
   if (has_survived_already(object)) return object;
-  bool needs_preparing = header & 1 || (is_array_header(header) && object[1] != pit_from_pointer(object));
-  uint32_t words = needs_preparing ? prepare_object(object) : (header & ~PIT_STONE) >> PIT_SIZE_SHIFT;
+  uint32_t words = RARELY(header & 1) ? move_table(object) : (header & ~PIT_STONE) >> PIT_SIZE_SHIFT;
+  bool holds_elements = is_array_header(header);
+  if (holds_elements && RARELY(object[1] != pit_from_pointer(object))) {
+    /* An array that has outgrown itself needs only its prefix. */
+    fill_gap(address_of(object + PIT_ARRAY_PREFIX_WORDS), address_of(object + words));
+    object[0] = resized_header(header, words = PIT_ARRAY_PREFIX_WORDS);
+    holds_elements = false;
+  }
   uint32_t bytes = words * WORD_BYTES;
   Value *copy = place(object, bytes, bytes >= COARSE_BYTES);
   if (!copy) return object;
-  copy[0] = header = (uint32_t)object[0];
-  if (header & 1) {
-    pit_barrier(copy);
-  } else if (is_array_header(header) && object[1] == pit_from_pointer(object)) {
-    object[1] = pit_from_pointer(copy);
-    words = PIT_ARRAY_PREFIX_WORDS + (uint32_t)pit_to_int(object[2]); /* spare capacity needs no copying */
+  if (holds_elements) {
+    copy_array(object, copy, header);
+    return copy;
   }
-  copy_contents(object, copy, words * WORD_BYTES, pit_current.young_key, pit_current.young_words);
+  copy[0] = header = (uint32_t)object[0];
+  if (header & 1) pit_barrier(copy);
+  copy_contents(object, copy, bytes, pit_current.young_key, pit_current.young_words);
   return copy;
 }
 
@@ -140,7 +155,8 @@ static void forward_slots(Value *slot, Value *end, bool drains) {
     minor.pending = words_at((uint32_t)husk[1]);
     Value *copy = copy_of((uint32_t)husk[0]);
     uint32_t header = (uint32_t)copy[0];
-    slot = copy + 1;
+    /* An array that holds its own elements points to itself, and that is done. */
+    slot = copy[1] == pit_from_pointer(copy) && is_array_header(header) ? copy + PIT_ARRAY_PREFIX_WORDS : copy + 1;
     end = slots_of(copy, header, pit_header_words(header)).end;
   }
 }

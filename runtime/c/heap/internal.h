@@ -13,11 +13,9 @@
 #include "image.h"
 #include "platform.h"
 
-#define LARGE_OBJECT_BYTES 4096u
 /* An object this big gets pages to itself, which all come free when it dies. */
 #define COARSE_BYTES 1024u
 #define HOLE_CLASSES 6
-#define RARELY(condition) __builtin_expect((condition) != 0, 0)
 #define UNLIMITED_WORK INT32_MAX
 /* Stress mode fills vacated memory with this. As a header or a pointer it leads far outside the heap. */
 #define POISON ((Value)0x7DEADBE1)

@@ -216,6 +216,26 @@ def blank_array(solver: Solver, node: Node) -> Fact:
     return _new_array(solver, node, node.args[0].fact, NOTHING)
 
 
+def copy_range(solver: Solver, node: Node) -> Fact:
+    return _new_array(solver, node, node.args[2].fact, _contents(solver, node.args[0].fact, k.ARRAY))
+
+
+def concatenate(solver: Solver, node: Node) -> Fact:
+    first, second = (arg.fact for arg in node.args[:2])
+    one, other = _lengths(solver, first), _lengths(solver, second)
+    if not (one.kinds and other.kinds):
+        return NOTHING
+    total = integers(min(one.low + other.low, MAX_LENGTH), one.high + other.high)
+    return _new_array(solver, node, total, _contents(solver, join(first, second), k.ARRAY))
+
+
+def _lengths(solver: Solver, arrays: Fact) -> Fact:
+    result = NOTHING
+    for origin in solver.origins.among(arrays, k.ARRAY):
+        result = join(result, solver.read(origin.length))
+    return result
+
+
 def init_element(solver: Solver, node: Node) -> Fact:
     _store_contents(solver, node.args[0].fact, k.ARRAY, node.args[2].fact)
     return NOTHING
@@ -226,7 +246,7 @@ def thaw(solver: Solver, node: Node) -> Fact:
 
 
 def push(solver: Solver, node: Node) -> Fact:
-    solver.mark(node.args[0].fact, marks.CHANGED | marks.GROWS)
+    solver.mark(node.args[0].fact, marks.CHANGED | marks.GROWS | marks.PUSHED)
     _store_contents(solver, node.args[0].fact, k.ARRAY, node.args[1].fact)
     return NOTHING
 
@@ -238,9 +258,7 @@ def pop(solver: Solver, node: Node) -> Fact:
 
 def length(solver: Solver, node: Node) -> Fact:
     fact = node.args[0].fact
-    result = NULL if fact.kinds & ~(k.ARRAY | k.TEXT) else NOTHING
-    for origin in solver.origins.among(fact, k.ARRAY):
-        result = join(result, solver.read(origin.length))
+    result = join(NULL if fact.kinds & ~(k.ARRAY | k.TEXT) else NOTHING, _lengths(solver, fact))
     if fact.kinds & ~(k.ARRAY | k.TEXT | k.NULL):
         solver.mark(fact, marks.KEYED)
         return join(result, integers(0, k.INT_MAX))

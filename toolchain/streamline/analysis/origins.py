@@ -36,7 +36,8 @@ GROWS = 1 << 5
 SHRINKS = 1 << 6
 CHANGED = 1 << 7
 COMPARED = 1 << 8  # their identity, or whether they are stone, is looked at
-ALL_MARKS = (1 << 9) - 1
+PUSHED = 1 << 9  # they are meant to grow, and not merely stored to at an index that may be their length
+ALL_MARKS = (1 << 10) - 1
 DEEP_MARKS = ESCAPED | INSPECTED | STONE  # these pass to all that an object holds
 
 _EXACT_CONSTANTS = 200  # inside a constant table, the rest are told apart only by shape

@@ -7,12 +7,14 @@ from toolchain.mcode.unchecked import ELEMENTS_WORD, ITEMS_WORD, LENGTH_WORD, TE
 from toolchain.streamline import memory as places
 from toolchain.streamline.analysis.bounds import in_bounds
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
-from toolchain.streamline.analysis.origins import ESCAPED, GROWS, STONE
+from toolchain.streamline.analysis.origins import ESCAPED, GROWS, PUSHED, STONE
 from toolchain.streamline.edit import Fallback
+from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.keyed import get_by_key, set_by_key
 
 _FIRST_ROOM = 4  # elements
+_LONGEST_FILLED_INLINE = 8
 
 
 def _used_bytes(contents: Fact) -> int:
@@ -170,6 +172,24 @@ def new_array(context: Specialiser, value: Value) -> Value | None:
     """An array that starts empty and is going to grow gets a little room at once."""
     if not value.args and not value.aux and context.origins.made_by(value, k.ARRAY).marks & (GROWS | ESCAPED) == GROWS:
         value.aux = _FIRST_ROOM
+    return context.keep(value)
+
+
+def copy(context: Specialiser, value: Value) -> Value | None:
+    """So does a copy that is going to be pushed onto."""
+    if context.origins.made_by(value, k.ARRAY).marks & (PUSHED | ESCAPED) == PUSHED:
+        value.args[-1] = constant(_FIRST_ROOM)
+    return context.keep(value)
+
+
+def filled_array(context: Specialiser, value: Value) -> Value | None:
+    """A short one of a known length is made as a literal is."""
+    count = integer_in(value.args[0])
+    element = value.args[1] if value.op is ops.FILLED_ARRAY else constant(None)
+    if count is not None and count <= _LONGEST_FILLED_INLINE and context.guards_pay:
+        value.op, value.args = ops.NEW_ARRAY, [element] * count
+    else:
+        value.op, value.args = ops.FILLED_ARRAY, [value.args[0], element]
     return context.keep(value)
 
 

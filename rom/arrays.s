@@ -1,0 +1,113 @@
+/* Filling and copying new arrays, which needs `ldm` and `stm`. runtime/c/core/array.c has the same in C, for a PC.
+ *
+ * The loops work downwards, four words at a time, with no test for a remainder. So they may spill over into the three
+ * words of an array's prefix, which are written last. Lengths are tagged, and so are twice the number of elements.
+ */
+
+#include "macros.inc"
+
+#define PREFIX_BYTES 12
+#define EMPTY_HEADER (3 << 6 | 2)
+#define LONGEST_YOUNG (2 * 1016) /* under LARGE_OBJECT_BYTES, and an immediate */
+#define SHORTEST_WIDE (2 * 40)   /* worth saving registers for */
+
+/* Value pit_filled_array(length, element) */
+routine pit_filled_array
+  ldr r12, =pit_nursery
+  ldmia r12, {r2, r3}
+  add r2, r2, #PREFIX_BYTES
+  sub r3, r3, r0, lsl #1
+  cmp r2, r3
+  bgt .Lno_room_to_fill
+  add r3, r2, r0, lsl #1
+  cmp r0, #SHORTEST_WIDE
+  bhs .Llong
+  str r3, [r12]
+.Lfill: /* from r3 down to r2 */
+  mov r12, r1
+  cmp r3, r2
+1:
+  stmdbhi r3!, {r1, r12}
+  stmdbhi r3!, {r1, r12}
+  cmp r3, r2
+  bhi 1b
+  mov r1, r0, lsl #5
+  add r1, r1, #EMPTY_HEADER
+  mov r12, r0
+  sub r0, r2, #PREFIX_BYTES - 1
+  mov r3, r0
+  stmdb r2, {r1, r3, r12}
+  bx lr
+
+.Llong:
+  cmp r0, #LONGEST_YOUNG
+  strls r3, [r12]
+  bls .Lfill_widely
+.Lno_room_to_fill:
+  push {r0, r1, lr}
+  add r1, sp, #4
+  bl pit_room_to_fill
+  mov r2, r0
+  pop {r0, r1, lr}
+  add r3, r2, r0, lsl #1
+.Lfill_widely:
+  push {r4-r6}
+  mov r4, r1
+  mov r5, r1
+  mov r6, r1
+  mov r12, r1
+  add r2, r2, #60
+1:
+  cmp r3, r2
+  .rept 3
+  stmdbhi r3!, {r1, r4-r6, r12}
+  .endr
+  bhi 1b
+  sub r2, r2, #60
+  pop {r4-r6}
+  b .Lfill
+  .pool
+  .size pit_filled_array, . - pit_filled_array
+
+/* Value pit_copy_range(source, from, length, room) */
+routine pit_copy_range
+  push {r4-r6, lr}
+  add r3, r3, r2
+  ldr r12, =pit_nursery
+  ldmia r12, {r4, r5}
+  add r4, r4, #PREFIX_BYTES
+  add r6, r4, r3, lsl #1
+  cmp r6, r5
+  cmpls r3, #LONGEST_YOUNG
+  bhi .Lno_room_to_copy
+  str r6, [r12]
+.Lcopy: /* to the elements at r4 */
+  ldr r0, [r0, #3]
+  add r1, r1, r2
+  add r1, r0, r1, lsl #1
+  add r1, r1, #PREFIX_BYTES - 1
+  add r0, r4, r2, lsl #1
+  cmp r0, r4
+1:
+  ldmdbhi r1!, {r5, r6, r12, lr}
+  stmdbhi r0!, {r5, r6, r12, lr}
+  cmp r0, r4
+  bhi 1b
+  mov r0, r3, lsl #5
+  add r0, r0, #EMPTY_HEADER
+  sub r1, r4, #PREFIX_BYTES - 1
+  stmdb r4, {r0-r2}
+  mov r0, r1
+  pop {r4-r6, lr}
+  bx lr
+
+.Lno_room_to_copy:
+  push {r0-r3}
+  mov r0, r3
+  mov r1, sp
+  bl pit_room_for_elements
+  mov r4, r0
+  pop {r0-r3}
+  b .Lcopy
+  .pool
+  .size pit_copy_range, . - pit_copy_range
