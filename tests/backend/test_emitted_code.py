@@ -223,7 +223,7 @@ def test_two_guards_share_a_branch():
         call(code, failure)
         code.block = onward
     code.give(index)
-    assert [name for name in mnemonics(code) if name != "bxlo"][:3] == ["cmp", "cmpne", "ldrhs"]
+    assert mnemonics(code) == ["cmp", "cmpne", "bxlo", "ldr"]
 
 
 def test_a_range_takes_one_comparison_for_each_number():

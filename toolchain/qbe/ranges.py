@@ -42,9 +42,12 @@ def _upper_test(low: _Exit) -> _Exit | None:
     block, outside = low.block, low.block.succs[low.side]
     given = _phi_operands(block, outside)
     for _ in range(_MOST_BLOCKS):
-        block = block.succs[block.succs[0] is outside]
-        only_tests = len(block.preds) == 1 and len(block.body) == 1 and bool(_exits(block))
-        if not only_tests or outside not in block.succs or _phi_operands(block, outside) != given:
+        block = block.succs[-1 if block.succs[0] is outside else 0]
+        if len(block.preds) != 1 or len(block.body) != 1 or block.body[0].op not in _OPPOSITE:
+            return None
+        if block.jump is Jump.JMP:  # its test was merged already
+            continue
+        if not _exits(block) or outside not in block.succs or _phi_operands(block, outside) != given:
             return None
         high = _exits(block)[block.succs.index(outside)]
         if high.operand is low.operand and high.relation in ("csgew", "csgtw") and 0 <= high.bound < 1 << 31:
