@@ -4,13 +4,23 @@
 #define STONE_TEXT_OF_FOUR_WORDS 0x80000122
 #define FNV_BASIS 2166136261
 #define FNV_PRIME 16777619
+#define GOLDEN_RATIO 0x9E3779B1
+#define PLAIN_HASH 2
+#define DIGIT_ZERO 48
+#define CODE_OF_ZERO 0x40000004
 
 .macro ascii_text code
   .section .rodata.pit_ascii_text_\code, "a", %progbits
   .balign 4
   .global pit_ascii_text_\code
 pit_ascii_text_\code:
-  .word STONE_TEXT_OF_FOUR_WORDS, 2, ((FNV_BASIS ^ \code) * FNV_PRIME) & 0xFFFFFFFE, \code
+  .word STONE_TEXT_OF_FOUR_WORDS, 2
+  .if \code >= DIGIT_ZERO && \code <= DIGIT_ZERO + 9
+  .word CODE_OF_ZERO + (\code - DIGIT_ZERO) * 8
+  .else
+  .word (((((FNV_BASIS ^ \code) * FNV_PRIME) & 0xFFFFFFFF) * GOLDEN_RATIO) & 0xFFFFFFFE) | PLAIN_HASH
+  .endif
+  .word \code
   .size pit_ascii_text_\code, 16
   .reloc pit_ascii_text_0, R_ARM_NONE, pit_ascii_text_\code
 .endm

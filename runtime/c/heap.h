@@ -23,6 +23,15 @@ extern PitNursery pit_nursery;
  * the caller writes the header and every word that the collector reads, without barriers. Out of memory, it ends the actor. */
 Value pit_allocate(uint32_t bytes);
 
+/* For quick paths that root nothing: while the nursery has room, taking some of it moves no object. */
+PIT_INLINE bool pit_nursery_has(uint32_t bytes) { return pit_nursery.top + bytes <= pit_nursery.limit; }
+PIT_INLINE void *pit_nursery_next(void) { return (void *)(uintptr_t)pit_nursery.top; }
+PIT_INLINE Value pit_nursery_take(uint32_t bytes) {
+  uint32_t top = pit_nursery.top;
+  pit_nursery.top = top + bytes;
+  return top + 1;
+}
+
 /* Optional: says that a new object was filled only from these values, and that later stores will have barriers. If
  * none of them is a pointer, the collector need not read a large object through. */
 void pit_filled_from(Value object, const Value *values, uint32_t count);

@@ -39,7 +39,8 @@ typedef enum {
 /* Shapes are made by the compiler. A field that a shape names never moves, whatever keys the record gains. */
 typedef struct {
   uint32_t words;       /* of a record, header included */
-  uint32_t first_field; /* the word that holds the first key's value: 1, or 2 when word 1 is the prototype */
+  uint16_t first_field; /* the word that holds the first key's value: 1, or 2 when word 1 is the prototype */
+  uint16_t late_keys;   /* so many of the last are PIT_DELETED at first. The table lists them as they come. */
   uint32_t keys[];      /* texts in ROM, in insertion order */
 } PitShape;
 
@@ -72,8 +73,8 @@ typedef struct {
   Value header, value;
 } PitCell;
 
-/* One byte a code point, or four if `hash` has its low bit set. The other bits of `hash` are those of 32-bit FNV-1a
- * over the code points, each taken whole, or zero until first needed. The only empty text is pit_empty_text. */
+/* One byte a code point, or four if `hash` has its low bit set. The other bits of `hash` are those of pit_text_hash, or
+ * zero until first needed. The only empty text is pit_empty_text. */
 typedef struct {
   Value header, length, hash;
   uint8_t characters[];

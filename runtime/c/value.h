@@ -44,7 +44,7 @@ typedef uint32_t Value;
 #define PIT_HOT_SECTION(number) ".iwram.text." PIT_QUOTE(number)
 #define PIT_HOT __attribute__((target("arm"), noinline, section(PIT_HOT_SECTION(__COUNTER__))))
 /* ARM code that is in IWRAM only if the program calls it often, itself or through other such functions. */
-#define PIT_WARM __attribute__((target("arm"), noinline, hot))
+#define PIT_WARM __attribute__((target("arm"), noinline, hot)) PIT_QUICK
 /* The runtime is built for size, which leaves taken branches in loops. This builds one function for speed. */
 #define PIT_QUICK __attribute__((optimize("O2", "no-strict-aliasing")))
 /* Zeroed data in EWRAM. Other statics are in IWRAM, which is scarce. */

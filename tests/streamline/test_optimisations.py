@@ -11,15 +11,16 @@ from toolchain import streamline
 from toolchain.graph import Dominators, find_loops
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.effects import Op
+from toolchain.mcode.primitives.tables import FINDS
 from toolchain.pipeline import compile_program
 from toolchain.qbe.il import Call, Jump
 from toolchain.qbe.lower import lower_program
 from toolchain.qbe.rules import objects as lowering
 from toolchain.reports.explain import explain
-from toolchain.streamline import inline, specialise, stages, walk
+from toolchain.streamline import inline, layouts, specialise, stages, walk
 from toolchain.streamline.analysis import bounds, control, facts, origins, rules
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.specialise import arrays, keyed, records, shapes
+from toolchain.streamline.specialise import arrays, fields_by_key, records, shapes
 
 OPTIONS = options_for("gba")
 
@@ -141,7 +142,28 @@ CLAIMS = {
         for (var i = 0; i < 99; i++) stock[wanted[i % 3]] += 1
         print(stock)""",
         lacks("get_index", "set_index"),
-        replacing(keyed, "_perfect_hash", lambda _: None),
+        replacing(fields_by_key, "_perfect_hash", lambda _: None),
+    ),
+    "a key made of numbers is never spelled": Claim(
+        """def seen = {}
+        for (var i = 0; i < 99; i++) seen[`${i & 7},${i >> 3}`] = true
+        print(seen)""",
+        lacks("to_text", "key_text", "set_index"),
+        skipping("find_numerals"),
+    ),
+    "a key that is read and then written is sought once": Claim(
+        """def counts = {}, words = array("a b a", " ")
+        arrfor(words, word => { counts[word] = (counts[word] || 0) + 1 })
+        print(counts)""",
+        lambda program: sum(hot_ops(program)[op.name] for op in FINDS) == 1,
+        skipping("share_entries"),
+    ),
+    "a printed record has a slot for a field that it gains": Claim(
+        """def all = array(9, i => ({i}))
+        for (var i = 0; i < 99; i++) all[i & 7].hits = (all[i & 7].hits || 0) + 1
+        print(all)""",
+        lacks("get_field"),
+        lambda patch: (patch.setattr(layouts, "_MOST_LATE", 0), patch.setattr(layouts, "_FEW_RECORDS", 0)),
     ),
     "a character that is only compared is never made": Claim(
         """def count = function(row) {
@@ -270,16 +292,15 @@ def test_the_body_of_a_program_is_not_run_at_build_time(tmp_path):
 
 
 def test_explain_names_the_line_and_the_cause(tmp_path):
-    source = """def seen = {total: 0}
-delete seen.total
+    source = """def seen = {}
+seen[lower("TOTAL")] = 1
 var s = 0
 for (var i = 0; i < 99; i++) {
   s = seen.total
   print(s, i / 3)
 }"""
     assert explain(compiled(tmp_path, source)).splitlines() == [
-        "main.ce:5: 'total' is looked up at run time: "
-        "the record made at main.ce:1 loses keys or is handed to the runtime",
+        "main.ce:5: 'total' is looked up at run time: the record made at main.ce:1 gains that key later",
         "main.ce:6: arithmetic may be on fractions, which cost more than whole numbers",
     ]
 

@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from toolchain.layout.numerals import numeral_code
+
 NULL = 1
 FALSE = 5
 TRUE = 9
@@ -30,6 +32,9 @@ ARITY_OFFSET = 0
 ENTRY_OFFSET = 8
 TOP_OFFSET = 0
 LIMIT_OFFSET = 4
+
+PLAIN_HASH = 2  # set in the hash of every text but a numeral
+GOLDEN_RATIO = 0x9E3779B1
 
 MAX_ARGUMENTS = 4
 MOST_UNSORTED_KEYS = 16  # a larger shape also lists its keys' positions in the order of their hashes
@@ -61,11 +66,13 @@ def signed(word: int) -> int:
 
 
 def text_hash(text: str) -> int:
-    """FNV-1a over the code points, with the low bit clear."""
+    """As pit_text_hash."""
+    if code := numeral_code(text):
+        return code
     digest = 0x811C9DC5
     for character in text:
         digest = (digest ^ ord(character)) * 0x01000193 & WORD_MASK
-    return digest & ~1
+    return digest * GOLDEN_RATIO & WORD_MASK & ~1 | PLAIN_HASH
 
 
 def text_contents(text: str) -> tuple[int, bytes]:

@@ -30,6 +30,7 @@ class Shape(NamedTuple):
 
     keys: tuple[str, ...]
     has_prototype: bool = False
+    late: int = 0  # so many of the last keys are absent at first, and take their place in the order when they come
 
     def word_of(self, key: str) -> int:
         return 1 + self.has_prototype + self.keys.index(key)

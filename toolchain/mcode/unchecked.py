@@ -100,6 +100,13 @@ OBJECT_IS_STONE = Op("object_is_stone", (OBJECT,), LOGICAL, READS)
 HAS_SHAPE = Op("has_shape", (RECORD,), LOGICAL, READS)
 HAS_CODE = Op("has_code", (FUNCTION,), LOGICAL)  # aux: Function
 
+# At an address that a search of a table gave.
+LOAD_ENTRY = Op("load_entry", (BITS,), ANY, READS)
+STORE_ENTRY = Op("store_entry", (BITS, ANY), 0, WRITES)
+# aux: the Form of a numeral; operands: its integers.
+NUMERAL_FITS = Op("numeral_fits", None, LOGICAL)
+NUMERAL_CODE = Op("numeral_code", None, INT)
+
 ITEMS_WORD = 1
 LENGTH_WORD = 2  # of an array's items
 ELEMENTS_WORD = 3

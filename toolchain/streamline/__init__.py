@@ -13,8 +13,10 @@ from toolchain.streamline.capacity import reserve_capacity
 from toolchain.streamline.characters import use_code_points
 from toolchain.streamline.constructors import absorb_first_stores
 from toolchain.streamline.demands import require_early
+from toolchain.streamline.entries import share_entries
 from toolchain.streamline.forwarding import forward_reads
 from toolchain.streamline.jumps import thread_jumps
+from toolchain.streamline.numerals import find_numerals
 from toolchain.streamline.scalars import replace_scalars
 from toolchain.streamline.shifts import shift_in_place
 from toolchain.streamline.stages import Round
@@ -34,7 +36,11 @@ def _each(change: Callable[[Function], None], native_only: bool = False) -> Pass
 _AFTER_INLINING = tuple(
     map(_each, (absorb_first_stores, replace_scalars, forward_reads, use_code_points, reserve_capacity))
 )
-_BEFORE_SPECIALISING = (_each(shift_in_place), _each(require_early, native_only=True))
+_BEFORE_SPECIALISING = (
+    _each(find_numerals, native_only=True),
+    _each(shift_in_place),
+    _each(require_early, native_only=True),
+)
 
 # Each round starts with an inference. The passes that need its facts come before those that add code it has not seen.
 ROUNDS: tuple[tuple[Pass, ...], ...] = (
@@ -45,6 +51,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
         Round.specialise,
         Round.trim,
         Round.share,
+        _each(share_entries),
         _each(thread_jumps),
         Round.bound_steps,
         Round.describe,

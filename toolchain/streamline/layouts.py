@@ -1,7 +1,8 @@
 """Choose each record's shape.
 
 Where the program can never list a record's keys, fields that it gains later get slots from the start, and fields are
-ordered so that records which meet at a use keep a shared field at the same offset.
+ordered so that records which meet at a use keep a shared field at the same offset. Where it can, such fields get
+vacant slots, and the runtime notes the order in which they are filled.
 """
 
 from collections import Counter
@@ -10,21 +11,39 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape
 from toolchain.mcode.ir import Value
-from toolchain.streamline.analysis.origins import DELETED, INSPECTED, KEYED, Origin
+from toolchain.streamline.analysis.origins import COPIED, DELETED, INSPECTED, IS_KEY, KEYED, MOST_NAMED_KEYS, Origin
 from toolchain.streamline.analysis.solver import Solver
 
 MOST_TESTS = 8  # of shapes, at one use
 _MOST_RESERVED = 16
+_MOST_LATE = 6
+_FEW_RECORDS = 64  # from one literal: these may have a slot for each key that is named
 _MOST_COPIED = 32  # fields, for a copy to be made inline
 
 
 def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
     layouts = {origin: origin.shape for origin in solver.origins.all if origin.shape}
-    free = {
-        origin: [*shape.keys, *[key for key in origin.written if _can_reserve(solver, origin, key)][:_MOST_RESERVED]]
-        for origin, shape in layouts.items()
-        if origin.maker and not origin.marks & (INSPECTED | KEYED) and _is_made_inline(solver, origin.maker)
+    made_rarely = {
+        value
+        for function in solver.results
+        for block in function.blocks
+        if function.weight * block.weight <= _FEW_RECORDS
+        for value in block.body
+        if value.op is ops.NEW_RECORD
     }
+    free = {}
+    for origin, shape in layouts.items():
+        if not origin.maker or origin.marks & COPIED or not _is_made_inline(solver, origin.maker):
+            continue
+        is_dictionary = origin.contents.fact.kinds and not shape.keys
+        gained = [key for key in origin.written if key not in shape.keys and not is_dictionary]
+        is_rare = origin.maker in made_rarely
+        if origin.marks & (INSPECTED | KEYED):
+            late = gained[: MOST_NAMED_KEYS if is_rare else _MOST_LATE]
+            layouts[origin] = Shape((*shape.keys, *late), shape.has_prototype, len(late))
+        else:
+            reserved = [key for key in gained if _can_reserve(solver, origin, key)]
+            free[origin] = [*shape.keys, *reserved[: MOST_NAMED_KEYS if is_rare else _MOST_RESERVED]]
     for group in _groups(solver, sum(origin.bit for origin in free)):
         popularity = Counter(key for origin in group for key in free[origin])
         rank = {key: index for index, (key, _) in enumerate(popularity.most_common())}
@@ -47,13 +66,12 @@ def is_plain_copy(solver: Solver, copy: Value) -> bool:
             source.in_heap and source.marks & DELETED
         ):
             return False
-    return len({source.shape for source in sources}) <= MOST_TESTS
+    may_have_tables = any(source.in_heap and source.marks & IS_KEY for source in sources)  # and so fail any test
+    return len({source.shape for source in sources}) <= (1 if may_have_tables else MOST_TESTS)
 
 
 def _can_reserve(solver: Solver, origin: Origin, key: str) -> bool:
     """A reserved slot starts with what the prototype gives, so that must never change."""
-    if origin.always_has(key):
-        return False
     chain = solver.origins.among(origin.prototype.fact, k.RECORD)
     for link in chain:
         if link.in_heap and (key in link.written or link.contents.fact.kinds or link.marks & KEYED):

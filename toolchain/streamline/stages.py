@@ -83,7 +83,9 @@ class Round:
             copy_for_small_numbers(function)
 
     def specialise(self) -> None:
-        knowledge = Knowledge(self.solver, self.once, choose_layouts(self.solver), self.memory, self.for_interpreter)
+        knowledge = Knowledge(
+            self.solver, self.once, choose_layouts(self.solver), self.memory, self.for_interpreter, {}
+        )
         for function in self.program.functions:
             specialise_function(knowledge, function)
         self.indirect = called_indirectly(self.solver)

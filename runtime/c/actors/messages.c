@@ -118,7 +118,9 @@ __attribute__((noinline)) static Message *pack_in_pool(Value record, Value *targ
 /* The sender's id, or null once answered, and then its ticket. NULL if the value is not a message. */
 PIT_INLINE PitTableEntry *return_address(Value value) {
   PitKeyTable *table = pit_value_is_record(value) ? pit_record_table(value) : NULL;
-  return table && table->used && table->entries[0].key == PIT_REPLY_KEY ? table->entries : NULL;
+  if (!table) return NULL;
+  PitTableEntry *first = pit_table_entries(table);
+  return first < pit_table_end(table) && first->key == PIT_REPLY_KEY ? first : NULL;
 }
 
 __attribute__((noinline)) static _Noreturn void refuse_send(Value target, Value record) {
@@ -143,7 +145,7 @@ PIT_HOT void pit_actor_send(Value target, Value record) {
   }
 
   if (asker) {
-    PitTableEntry *address = pit_record_table(target)->entries;
+    PitTableEntry *address = pit_table_entries(pit_record_table(target));
     message->answers = (uint32_t)pit_to_int(address[1].value);
     /* A reply that nobody asked for goes to nobody: null is no actor's id. */
     message->event.target = message->answers ? address[0].value : PIT_NULL;

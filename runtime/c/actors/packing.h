@@ -26,18 +26,20 @@ PIT_INLINE bool pit_stands_for_itself(Value value) {
 /* It has no table and no prototype, so the copy can have the same shape. */
 PIT_INLINE bool pit_keeps_shape(uint32_t header) { return !(header & 3) && pit_header_shape(header)->first_field == 1; }
 
-/* The table of a message that has arrived starts with two entries for its return address. */
-#define PIT_ADDRESS_TABLE_WORDS (PIT_TABLE_PREFIX_WORDS + 4)
+/* The table of a message that has arrived has the least index, and two entries for its return address. */
+#define PIT_ADDRESS_TABLE_WORDS (PIT_TABLE_PREFIX_WORDS + 2 + 4)
 
 PIT_INLINE void pit_write_address_table(Value memory, uint32_t shape, Value sender, Value ticket) {
   PitKeyTable *table = pit_to_pointer(memory);
   table->header = PIT_HEADER(PIT_TABLE, PIT_ADDRESS_TABLE_WORDS);
   table->shape = shape;
-  table->used = pit_from_int(2);
   table->identity = 0;
-  table->index = PIT_TRUE;
-  table->entries[0] = (PitTableEntry){PIT_REPLY_KEY, sender};
-  table->entries[1] = (PitTableEntry){PIT_REPLY_KEY, ticket};
+  table->end = PIT_ADDRESS_TABLE_WORDS * sizeof(Value);
+  table->shift = (32 - PIT_LEAST_INDEX_BITS) << 8 | PIT_HAS_GAPS;
+  table->index[0] = table->index[1] = 0;
+  PitTableEntry *entries = (PitTableEntry *)&table->index[2];
+  entries[0] = (PitTableEntry){PIT_REPLY_KEY, sender};
+  entries[1] = (PitTableEntry){PIT_REPLY_KEY, ticket};
 }
 
 /* Gives the number of words that the record takes, and writes them if they fit. It may disrupt; it never collects. */

@@ -53,7 +53,7 @@ static void build_pairs(const ReturnAddress *address) {
   const Value *record = top_values(1);
   if (address) attach(*address);
   pit_record_reserve(*record, count / 2);
-  for (uint32_t index = 0; index < count; index += 2) pit_table_add(*record, pairs[index], pairs[index + 1], false);
+  for (uint32_t index = 0; index < count; index += 2) pit_add_key(*record, pairs[index], pairs[index + 1]);
   pit_words(*record)[0] |= PIT_STONE;
   replace_top(count + 2, *record);
 }

@@ -75,6 +75,8 @@ PIT_INLINE uint32_t next_capacity(uint32_t length) {
   return is_plentiful && length < DOUBLING_BYTES / 4 / WORD_BYTES ? 4 * length : grown_capacity(length);
 }
 
+uint32_t pit_next_capacity(uint32_t words) { return next_capacity(words); }
+
 /* When the larger copy may take a collection, or start in old space. */
 __attribute__((noinline)) static void grow_and_push(Value array, Value value, uint32_t capacity) {
   PIT_ROOTS(&array, &value);

@@ -20,5 +20,7 @@ Value *pit_room_to_fill(Value length, Value *element);
 
 /* How much room to add to anything of that size that has run out of it. */
 uint32_t pit_growth_bytes(uint32_t bytes);
+/* The same for a collection that holds that many words, and may take long steps. It gives the new number of words. */
+uint32_t pit_next_capacity(uint32_t words);
 
 #endif

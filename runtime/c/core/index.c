@@ -12,11 +12,6 @@ PIT_INLINE bool is_inside(Value index, Value length) { return pit_is_int(index) 
 PIT_INLINE bool is_literal(Value key) { return pit_has_kind(key, PIT_TEXT) && pit_object_is_stone(key); }
 
 __attribute__((noinline)) static Value get_index_slowly(Value receiver, Value index) {
-  if (pit_value_is_record(receiver)) {
-    if (is_literal(index)) return pit_get_field(receiver, index);
-    Value *slot = pit_value_is_key(index) ? pit_record_lookup(receiver, index) : NULL;
-    return slot ? *slot : PIT_NULL;
-  }
   if (pit_value_is_text(receiver) && is_inside(index, pit_words(receiver)[1])) {
     return pit_text_from_code_point(pit_text_at(receiver, (uint32_t)pit_to_int(index)));
   }
@@ -25,16 +20,18 @@ __attribute__((noinline)) static Value get_index_slowly(Value receiver, Value in
   pit_fail("cannot read an element of %k%e", receiver);
 }
 
-PIT_HOT Value pit_get_index(Value receiver, Value index) {
+PIT_WARM Value pit_get_index(Value receiver, Value index) {
   if (pit_value_is_array(receiver)) {
     const PitArray *items = pit_items(receiver);
     if (is_inside(index, items->length)) return items->elements[pit_to_int(index)];
   }
-  Value *slot = pit_dictionary_find(receiver, index);
-  return slot ? *slot : get_index_slowly(receiver, index);
+  if (!pit_value_is_record(receiver)) return get_index_slowly(receiver, index);
+  if (is_literal(index)) return pit_get_field(receiver, index);
+  Value *slot = pit_record_lookup(receiver, index);
+  return slot ? *slot : PIT_NULL;
 }
 
-PIT_HOT Value pit_code_point_at(Value text, Value index) {
+PIT_WARM Value pit_code_point_at(Value text, Value index) {
   if (text == PIT_NULL || !is_inside(index, pit_words(text)[1])) return PIT_NULL;
   return pit_from_int((int32_t)pit_text_at(text, (uint32_t)pit_to_int(index)));
 }
@@ -60,15 +57,6 @@ static void set_element(Value array, Value index, Value value) {
 PIT_QUICK void pit_set_index(Value receiver, Value index, Value value) {
   if (pit_value_is_array(receiver)) {
     set_element(receiver, index, value);
-    return;
-  }
-  Value *slot = pit_dictionary_find(receiver, index);
-  if (slot && !pit_object_is_stone(receiver)) {
-    if (slot == &pit_absent) {
-      pit_table_add(receiver, index, value, is_literal(index));
-    } else {
-      pit_store(slot, value);
-    }
     return;
   }
   if (pit_value_is_text(receiver)) pit_fail("a text cannot be changed%e");

@@ -9,7 +9,7 @@ Value pit_truthy(Value value) {
   return pit_from_bool(value != PIT_FALSE && value != PIT_NULL && value != pit_from_int(0) && value != PIT_EMPTY_TEXT);
 }
 
-PIT_HOT Value pit_equal(Value left, Value right) {
+PIT_WARM Value pit_equal(Value left, Value right) {
   if (left == right) return PIT_TRUE;
   if (!pit_is_pointer(left) || !pit_is_pointer(right)) return PIT_FALSE;
   if (pit_value_is_text(left)) {

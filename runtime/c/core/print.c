@@ -1,5 +1,6 @@
 /* The one writer of values, for `print`, templates and JSON. */
 #include "core/array.h"
+#include "core/numerals.h"
 #include "core/primitives.h"
 #include "core/record.h"
 #include "core/sink.h"
@@ -139,10 +140,9 @@ void pit_put_value(PitSink *sink, Value value) {
 
 static void write_rooted_value(PitSink *sink, void *value) { pit_put_value(sink, *(Value *)value); }
 
-static Value number_to_text(Value number) {
+static Value fraction_to_text(Value number) {
   char digits[PIT_NUM_FORMAT_SIZE];
   uint32_t length = pit_num_format(number, digits);
-  if (length == 1) return pit_text_from_code_point((uint8_t)digits[0]);
   Value text = pit_text_new(length, false);
   PitText *flat = pit_to_pointer(text);
   for (uint32_t index = 0; index < length; index++) flat->characters[index] = (uint8_t)digits[index];
@@ -150,7 +150,8 @@ static Value number_to_text(Value number) {
 }
 
 Value pit_to_text(Value value) {
-  if (pit_is_num(value)) return number_to_text(value);
+  if (pit_is_int(value)) return pit_whole_to_text(value);
+  if (pit_is_num(value)) return fraction_to_text(value);
   if (pit_value_is_text(value)) return value;
   PIT_ROOTS(&value);
   return pit_text_written_by(write_rooted_value, &value);

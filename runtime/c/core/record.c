@@ -1,20 +1,22 @@
 /* Records: the fields that their shapes name, then the keys in their tables, then their prototypes. */
 #include "core/array.h"
 #include "core/disrupt.h"
+#include "core/numerals.h"
 #include "core/primitives.h"
 #include "core/table.h"
 #include "core/text.h"
 
-static const PitShape empty_shape = {1, 1};
-static const PitShape heir_shape = {2, 2};
+static const PitShape empty_shape = {1, 1, 0};
+static const PitShape heir_shape = {2, 2, 0};
 
 PIT_INLINE uint32_t key_count(const PitShape *shape) { return shape->words - shape->first_field; }
+PIT_INLINE uint32_t early_count(const PitShape *shape) { return key_count(shape) - shape->late_keys; }
 PIT_INLINE uint32_t stored_hash(Value flat_text) {
   return (uint32_t)((PitText *)pit_to_pointer(flat_text))->hash & ~1u;
 }
 
 /* The key's position in the shape, or the number of keys. */
-static uint32_t search_shape(const PitShape *shape, Value text) {
+PIT_WARM static uint32_t search_shape(const PitShape *shape, Value text) {
   uint32_t count = key_count(shape);
   uint32_t hash = pit_text_hash(text);
   if (count <= PIT_SHAPE_LINEAR_KEYS) {
@@ -40,17 +42,17 @@ static uint32_t search_shape(const PitShape *shape, Value text) {
   return count;
 }
 
-Value *pit_record_find(Value record, Value key) {
+PIT_WARM Value *pit_record_find(Value record, Value key) {
   uint32_t header = pit_header(record);
   const PitShape *shape = pit_header_shape(header);
   if (key_count(shape) && pit_value_is_text(key)) {
     uint32_t word = shape->first_field + search_shape(shape, key);
     if (word < shape->words && pit_words(record)[word] != PIT_DELETED) return &pit_words(record)[word];
   }
-  return header & 1 ? pit_table_find(pit_header_table(header), key) : NULL;
+  return pit_found(pit_find_key(record, key));
 }
 
-Value *pit_record_lookup(Value record, Value key) {
+PIT_WARM Value *pit_record_lookup(Value record, Value key) {
   for (; record != PIT_NULL; record = pit_record_prototype(record)) {
     Value *slot = pit_record_find(record, key);
     if (slot) return slot;
@@ -58,30 +60,23 @@ Value *pit_record_lookup(Value record, Value key) {
   return NULL;
 }
 
-/* The compiler makes one text for each literal, so shapes and most tables are searched by pointer. */
-PIT_HOT static Value *find_literal(Value record, Value key, bool inherits) {
+/* The compiler makes one text for each literal, so shapes are searched by pointer. */
+PIT_WARM static Value *find_literal(Value record, Value key, bool inherits) {
   for (;;) {
     uint32_t header = pit_header(record);
     const PitShape *shape = pit_header_shape(header);
     uint32_t count = key_count(shape);
-    bool may_be_here = count > PIT_SHAPE_LINEAR_KEYS;
-    if (!may_be_here) {
+    Value *slot = NULL;
+    if (count > PIT_SHAPE_LINEAR_KEYS) {
+      slot = pit_record_find(record, key);
+    } else {
       for (uint32_t position = 0; position < count; position++) {
         if (shape->keys[position] != key) continue;
-        Value *slot = &pit_words(record)[shape->first_field + position];
-        if (*slot != PIT_DELETED) return slot;
+        Value *field = &pit_words(record)[shape->first_field + position];
+        if (*field != PIT_DELETED) return field;
       }
+      if (header & 1) slot = pit_found(pit_find_text(record, key));
     }
-    if (header & 1) {
-      PitKeyTable *table = pit_header_table(header);
-      if (table->index <= PIT_LAST_CONSTANT) {
-        for (PitTableEntry *entry = table->entries, *end = entry + pit_table_used(table); entry < end; entry++) {
-          if (entry->key == key) return &entry->value;
-        }
-      }
-      may_be_here |= table->index != PIT_TRUE;
-    }
-    Value *slot = may_be_here ? pit_record_find(record, key) : NULL;
     if (slot || !inherits || shape->first_field == 1) return slot;
     record = pit_words(record)[1];
     if (record == PIT_NULL) return NULL;
@@ -98,13 +93,13 @@ Value pit_field_of_non_record(Value receiver, Value key) {
   pit_fail("cannot read the field %v of %k%e; only a record has fields", key, receiver);
 }
 
-PIT_HOT Value pit_get_field(Value receiver, Value key) {
+PIT_WARM Value pit_get_field(Value receiver, Value key) {
   if (!pit_value_is_record(receiver)) return pit_field_of_non_record(receiver, key);
   Value *slot = find_literal(receiver, key, true);
   return slot ? *slot : PIT_NULL;
 }
 
-PIT_HOT Value pit_get_method(Value receiver, Value key) {
+PIT_WARM Value pit_get_method(Value receiver, Value key) {
   return pit_has_kind(receiver, PIT_FUNCTION) ? receiver : pit_get_field(receiver, key);
 }
 
@@ -113,13 +108,28 @@ _Noreturn void pit_refuse_field_write(Value receiver, Value key) {
   pit_fail("cannot set the field %v of a stone record%e; record(r) makes a copy", key);
 }
 
-PIT_HOT void pit_set_field(Value receiver, Value key, Value value) {
+__attribute__((noinline)) static bool fill_late_field(Value record, Value key, Value value) {
+  const PitShape *shape = pit_header_shape(pit_header(record));
+  uint32_t position = pit_value_is_text(key) ? search_shape(shape, key) : 0;
+  if (!pit_value_is_text(key) || position - early_count(shape) >= shape->late_keys) return false;
+  PIT_ROOTS(&record, &value);
+  pit_add_late_key(record, shape->first_field + position);
+  pit_store(&pit_words(record)[shape->first_field + position], value);
+  return true;
+}
+
+PIT_INLINE void add_field(Value record, Value key, Value value) {
+  if (!pit_header_shape(pit_header(record))->late_keys || !fill_late_field(record, key, value))
+    pit_add_key(record, key, value);
+}
+
+PIT_WARM void pit_set_field(Value receiver, Value key, Value value) {
   if (!pit_value_is_record(receiver) || pit_object_is_stone(receiver)) pit_refuse_field_write(receiver, key);
   Value *slot = find_literal(receiver, key, false);
   if (slot) {
     pit_store(slot, value);
   } else {
-    pit_table_add(receiver, key, value, true);
+    add_field(receiver, key, value);
   }
 }
 
@@ -128,25 +138,33 @@ void pit_record_set(Value record, Value key, Value value) {
   if (slot) {
     pit_store(slot, value);
   } else {
-    pit_table_add(record, key, value, false);
+    add_field(record, key, value);
   }
+}
+
+PIT_INLINE Value late_key(const PitShape *shape, const PitTableEntry *entry) {
+  return shape->keys[pit_to_int(entry->value) - shape->first_field];
 }
 
 PIT_QUICK bool pit_record_next(Value record, uint32_t *cursor, Value *key, Value *value) {
   uint32_t header = pit_header(record);
   const PitShape *shape = pit_header_shape(header);
-  uint32_t count = key_count(shape);
+  uint32_t count = early_count(shape);
   while (*cursor < count) {
     *key = shape->keys[*cursor];
     *value = pit_words(record)[shape->first_field + (*cursor)++];
     if (*value != PIT_DELETED) return true;
   }
   const PitKeyTable *table = pit_header_table(header);
-  while (table && *cursor - count < pit_table_used(table)) {
-    const PitTableEntry *entry = &table->entries[(*cursor)++ - count];
-    *key = entry->key;
-    *value = entry->value;
-    if (pit_entry_is_field(entry)) return true;
+  if (!table) return false;
+  for (const PitTableEntry *entry = pit_table_entries(table) + (*cursor - count); entry < pit_table_end(table);
+       entry++) {
+    ++*cursor;
+    if (!pit_entry_is_field(entry)) continue;
+    bool is_late = entry->key == PIT_LATE_KEY;
+    *key = is_late ? late_key(shape, entry) : pit_spell_key(entry->key);
+    *value = is_late ? pit_words(record)[pit_to_int(entry->value)] : entry->value;
+    return true;
   }
   return false;
 }
@@ -154,9 +172,10 @@ PIT_QUICK bool pit_record_next(Value record, uint32_t *cursor, Value *key, Value
 uint32_t pit_record_count(Value record) {
   const PitShape *shape = pit_header_shape(pit_header(record));
   const PitKeyTable *table = pit_record_table(record);
-  if (!table) return key_count(shape);
+  if (!table) return early_count(shape);
   uint32_t count = pit_table_count(table);
-  for (uint32_t word = shape->first_field; word < shape->words; word++) count += pit_words(record)[word] != PIT_DELETED;
+  for (uint32_t word = shape->first_field; word < shape->words - shape->late_keys; word++)
+    count += pit_words(record)[word] != PIT_DELETED;
   return count;
 }
 
@@ -182,57 +201,60 @@ Value pit_copy_record(Value source) {
   copy = pit_allocate(shape->words * sizeof(Value));
   pit_words(copy)[0] = (Value)(uintptr_t)shape;
   for (uint32_t word = 1; word < shape->words; word++) pit_words(copy)[word] = pit_words(source)[word];
-  if (!pit_record_table(source)) return copy;
-  pit_table_ensure(copy); /* a slot may be deleted */
-  Value key, value;
-  for (uint32_t cursor = key_count(shape); pit_record_next(source, &cursor, &key, &value);) {
-    pit_table_add(copy, key, value, false);
-  }
+  if (pit_record_table(source)) pit_table_copy(copy, source);
   return copy;
 }
 
 Value pit_proto(Value record) { return pit_value_is_record(record) ? pit_record_prototype(record) : PIT_NULL; }
 
+/* Gives whether any is the code of a numeral. */
+PIT_WARM static bool list_keys(Value record, Value *next) {
+  const PitShape *shape = pit_header_shape(pit_header(record));
+  for (uint32_t word = shape->first_field; word < shape->words - shape->late_keys; word++) {
+    if (pit_words(record)[word] != PIT_DELETED) *next++ = shape->keys[word - shape->first_field];
+  }
+  const PitKeyTable *table = pit_record_table(record);
+  if (!table) return false;
+  Value common_bits = 1;
+  for (const PitTableEntry *entry = pit_table_entries(table), *end = pit_table_end(table); entry < end; entry++) {
+    if (pit_entry_is_field(entry))
+      common_bits &= *next++ = entry->key == PIT_LATE_KEY ? late_key(shape, entry) : entry->key;
+  }
+  return !common_bits;
+}
+
 Value pit_keys(Value record) {
   if (!pit_value_is_record(record)) return pit_array_new(0);
-  PIT_ROOTS(&record);
+  Value keys = PIT_NULL;
+  PIT_ROOTS(&record, &keys);
   uint32_t count = pit_record_count(record);
-  Value keys = pit_array_new(count);
-  PitArray *items = pit_to_pointer(keys);
-  uint32_t cursor = 0;
-  Value value;
-  for (uint32_t index = 0; index < count; index++) pit_record_next(record, &cursor, &items->elements[index], &value);
-  items->length = pit_from_int((int32_t)count);
+  keys = pit_array_new(count);
+  pit_items(keys)->length = pit_from_int((int32_t)count);
+  if (!list_keys(record, pit_array_elements(keys))) return keys;
+  for (uint32_t index = 0; index < count; index++) {
+    Value text = pit_key_text(pit_array_elements(keys)[index]);
+    pit_store(&pit_array_elements(keys)[index], text);
+  }
   return keys;
 }
 
-__attribute__((noinline)) static Value has_key_slowly(Value record, Value key) {
+Value pit_has_key(Value record, Value key) {
   if (record == PIT_NULL) return PIT_FALSE;
   if (!pit_value_is_record(record)) pit_fail("`in` needs a record on its right, not %k%e", record);
-  return pit_from_bool(pit_value_is_key(key) && pit_record_lookup(record, key));
-}
-
-PIT_HOT Value pit_has_key(Value record, Value key) {
-  const Value *slot = pit_dictionary_find(record, key);
-  return slot ? pit_from_bool(slot != &pit_absent) : has_key_slowly(record, key);
-}
-
-static void delete_slot(Value record, Value *slot) {
-  Value *words = pit_words(record);
-  if (slot > words && slot < words + pit_header_words(pit_header(record))) {
-    *slot = PIT_DELETED;
-    /* Code that has tested a header against a shape reads its fields unchecked. With a table, that test fails. */
-    pit_table_ensure(record);
-    return;
-  }
-  PitTableEntry *entry = (PitTableEntry *)(slot - 1);
-  *entry = (PitTableEntry){PIT_DELETED, PIT_NULL};
+  return pit_from_bool(pit_record_lookup(record, key));
 }
 
 void pit_delete_key(Value record, Value key) {
   if (!pit_value_is_record(record)) pit_fail("cannot delete a field of %k%e", record);
   if (pit_object_is_stone(record)) pit_fail("cannot delete the field %v of a stone record%e", key);
-  Value *slot = pit_dictionary_find(record, key);
-  if (!slot && pit_value_is_key(key)) slot = pit_record_find(record, key);
-  if (slot && slot != &pit_absent) delete_slot(record, slot);
+  Value *words = pit_words(record), *slot = pit_record_find(record, key);
+  const PitShape *shape = pit_header_shape(pit_header(record));
+  if (slot > words && slot < words + shape->words) {
+    *slot = PIT_DELETED;
+    if (slot >= words + shape->words - shape->late_keys) pit_remove_late_key(record, (uint32_t)(slot - words));
+    /* Code that has tested a header against a shape reads its fields unchecked. With a table, that test fails. */
+    pit_table_ensure(record);
+  } else if (slot) {
+    pit_remove_entry(record, (uint32_t)(uintptr_t)slot);
+  }
 }

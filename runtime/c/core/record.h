@@ -30,7 +30,7 @@ PIT_INLINE bool pit_value_is_key(Value value) {
 Value pit_record_new(void);
 /* Makes room for that many more keys at once. */
 void pit_record_reserve(Value record, uint32_t keys);
-/* Where the record itself holds the key's value, or NULL. Any allocation makes the pointer stale. */
+/* Where the record itself holds the value of a key, which may be anything, or NULL. Any allocation makes it stale. */
 Value *pit_record_find(Value record, Value key);
 /* The same, through the prototypes. */
 Value *pit_record_lookup(Value record, Value key);
@@ -38,7 +38,8 @@ Value *pit_record_lookup(Value record, Value key);
 void pit_record_set(Value record, Value key, Value value);
 uint32_t pit_record_count(Value record);
 
-/* Steps through a record's own fields in order, from a cursor of zero. The cursor outlives allocations. */
+/* Steps through a record's own fields in order, from a cursor of zero. The cursor outlives allocations. A key
+ * may lie outside the heap and last only until the next call, so it must not be stored. */
 bool pit_record_next(Value record, uint32_t *cursor, Value *key, Value *value);
 
 /* What comes of reading a named field of anything but a record, and of writing one to that or to stone. */

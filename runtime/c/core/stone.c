@@ -28,9 +28,10 @@ static Value next_mutable(PitStep *step) {
   for (; step->cursor < count; step->cursor++) {
     if (is_mutable(slots[step->cursor])) return slots[step->cursor];
   }
-  for (; table && step->cursor - count < 2 * pit_table_used(table); step->cursor++) {
-    Value key_or_value = ((const Value *)table->entries)[step->cursor - count];
-    if (is_mutable(key_or_value)) return key_or_value;
+  if (!table) return PIT_NULL;
+  const Value *entries = &pit_table_entries(table)->key;
+  for (; entries + (step->cursor - count) < &pit_table_end(table)->key; step->cursor++) {
+    if (is_mutable(entries[step->cursor - count])) return entries[step->cursor - count];
   }
   return PIT_NULL;
 }

@@ -1,241 +1,209 @@
-/* Finding and adding keys in a record's table. Entries lie in the order they were added.
- *
- * Objects move, so an address is no hash: a record that is a key of a hashed table gets a number in a table of its own.
- */
+/* Adding and removing keys in a record's table, and replacing one that is full. */
 #include "core/table.h"
 
 #include "core/array.h"
-#include "core/text.h"
+#include "core/numerals.h"
 #include "platform.h"
 
 #define FIRST_CAPACITY 4
+#ifdef PIT_GBA
+#define MOST_KEYS 24576 /* so that a slot has 16 bits. Memory runs out long before. */
+#else
 #define MOST_KEYS (1u << 23)
-#define MOST_NARROW_SLOTS 0x10000u
-#define GOLDEN_RATIO 0x9E3779B1u
-
-typedef struct {
-  void *slots;
-  uint32_t mask;
-} Index;
-
-/* The slots are a power of two in number, and at most three quarters full. */
-typedef struct {
-  Value header, mask;
-  uint8_t slots[];
-} IndexObject;
+#endif
+/* An index is at most half full up to this many keys, and three quarters full beyond. */
+#define MOST_SPARSE_KEYS 1024
 
 static uint32_t last_identity;
+Value (*pit_spell_key)(Value key);
 
-PIT_INLINE uint32_t capacity_of(const PitKeyTable *table) {
-  return (((uint32_t)table->header >> PIT_SIZE_SHIFT) - PIT_TABLE_PREFIX_WORDS) / 2;
+PIT_INLINE uint32_t table_bytes(const PitKeyTable *table) {
+  return ((uint32_t)table->header >> PIT_SIZE_SHIFT) * (uint32_t)sizeof(Value);
 }
 
-PIT_INLINE bool is_hashed(const PitKeyTable *table) { return table->index > PIT_LAST_CONSTANT; }
-
-PIT_INLINE Index index_of(const PitKeyTable *table) {
-  IndexObject *object = pit_to_pointer(table->index);
-  return (Index){object->slots, (uint32_t)object->mask};
-}
-
-PIT_INLINE uint32_t read_slot(Index index, uint32_t slot) {
-  return index.mask < MOST_NARROW_SLOTS ? ((uint16_t *)index.slots)[slot] : ((uint32_t *)index.slots)[slot];
-}
-
-PIT_INLINE uint32_t first_slot(Index index, uint32_t hash) { return (hash >> 1 ^ hash >> 16) & index.mask; }
-
-PIT_INLINE bool is_in_rom(Value record) { return pit_object_is_stone(record) && !pit_is_in_heap(record); }
-
-static uint32_t identity_hash(Value key) {
-  if (key <= PIT_LAST_CONSTANT) return 0;
-  Value identity = key;
-  if (!pit_value_is_record(key)) {
-    identity = pit_actor_id(key);
-  } else if (!is_in_rom(key)) {
-    const PitKeyTable *table = pit_record_table(key);
-    identity = table ? table->identity : 0;
-  }
-  return (uint32_t)identity * GOLDEN_RATIO;
-}
-
-static void give_identity(Value key) {
-  if (!pit_value_is_record(key) || is_in_rom(key)) return;
-  PIT_ROOTS(&key);
-  pit_table_ensure(key);
-  PitKeyTable *table = pit_record_table(key);
-  if (!table->identity) table->identity = pit_from_int((int32_t)(last_identity++ % PIT_INT_MAX + 1));
-}
-
-/* A text that is a key has its hash already. */
-PIT_INLINE bool is_match(Value stored, Value key, bool is_text, uint32_t hash) {
-  if (stored == key) return true;
-  if (stored <= PIT_LAST_CONSTANT) return false;
-  if (!is_text)
-    return pit_has_kind(key, PIT_ACTOR) && pit_has_kind(stored, PIT_ACTOR) && pit_actor_id(stored) == pit_actor_id(key);
-  const PitText *text = pit_to_pointer(stored);
-  return pit_header_kind((uint32_t)text->header) == PIT_TEXT && (text->hash & ~1u) == hash &&
-         pit_text_equal(stored, key);
-}
-
-PIT_QUICK Value *pit_table_find(PitKeyTable *table, Value key) {
-  bool is_text = pit_value_is_text(key);
-  if (!is_hashed(table)) {
-    uint32_t hash = is_text ? pit_text_hash(key) : 0;
-    for (PitTableEntry *entry = table->entries, *end = entry + pit_table_used(table); entry < end; entry++) {
-      if (is_match(entry->key, key, is_text, hash)) return &entry->value;
-    }
-    return NULL;
-  }
-  uint32_t hash = is_text ? pit_text_hash(key) : identity_hash(key);
-  Index index = index_of(table);
-  for (uint32_t slot = first_slot(index, hash);; slot = (slot + 1) & index.mask) {
-    uint32_t position = read_slot(index, slot);
-    if (!position) return NULL;
-    PitTableEntry *entry = &table->entries[position - 1];
-    if (is_match(entry->key, key, is_text, hash)) return &entry->value;
-  }
-}
-
-const Value pit_absent = PIT_NULL;
-
-/* Without the bit that marks a wide text. */
-PIT_INLINE uint32_t hash_bits(Value flat_text) { return (uint32_t)pit_words(flat_text)[2] >> 1; }
-
-PIT_HOT Value *pit_dictionary_find(Value receiver, Value key) {
-  if (!pit_value_is_record(receiver) || !pit_has_kind(key, PIT_TEXT)) return NULL;
-  PitKeyTable *table = pit_record_table(receiver);
-  if (!table) return NULL;
-  uint32_t hash = hash_bits(key);
-  /* A linear table is searched as if slot n held position n. */
-  Index index = {NULL, UINT32_MAX};
-  uint32_t slot = 0;
-  if (is_hashed(table)) {
-    index = index_of(table);
-    slot = first_slot(index, hash << 1);
+PIT_INLINE void write_slot(PitKeyTable *table, uint32_t shift, uint32_t slot, uint32_t contents) {
+  void *slots = table->index;
+  if (pit_has_wide_slots(shift)) {
+    ((uint32_t *)slots)[slot] = contents;
   } else {
-    for (PitTableEntry *entry = table->entries, *end = entry + pit_table_used(table); entry < end; entry++) {
-      if (entry->key == key) return &entry->value;
-    }
-  }
-  for (;; slot = (slot + 1) & index.mask) {
-    uint32_t position = index.slots ? read_slot(index, slot) : slot < pit_table_used(table) ? slot + 1 : 0;
-    if (!position) break;
-    PitTableEntry *entry = &table->entries[position - 1];
-    if (entry->key == key) return &entry->value;
-    if (pit_has_kind(entry->key, PIT_TEXT) && hash_bits(entry->key) == hash) {
-      return pit_text_equal(entry->key, key) ? &entry->value : NULL;
-    }
-  }
-  bool has_only_a_table = ((const PitShape *)(uintptr_t)table->shape)->words == 1;
-  return hash && has_only_a_table ? (Value *)&pit_absent : NULL;
-}
-
-PIT_INLINE void index_entry(Index index, Value key, uint32_t position) {
-  uint32_t slot = first_slot(index, pit_value_is_text(key) ? (uint32_t)pit_words(key)[2] : identity_hash(key));
-  while (read_slot(index, slot)) slot = (slot + 1) & index.mask;
-  if (index.mask < MOST_NARROW_SLOTS) {
-    ((uint16_t *)index.slots)[slot] = (uint16_t)(position + 1);
-  } else {
-    ((uint32_t *)index.slots)[slot] = position + 1;
+    ((uint16_t *)slots)[slot] = (uint16_t)contents;
   }
 }
 
-static Value new_index(uint32_t capacity) {
-  uint32_t slots = 16;
-  while (slots - slots / 4 < capacity) slots *= 2;
-  uint32_t bytes = slots * (slots <= MOST_NARROW_SLOTS ? 2 : 4);
-  Value index = pit_allocate(sizeof(IndexObject) + bytes);
-  IndexObject *object = pit_to_pointer(index);
-  object->header = PIT_HEADER(PIT_BYTES, (sizeof(IndexObject) + bytes) / sizeof(Value));
-  object->mask = slots - 1;
-  memset(object->slots, 0, bytes);
-  return index;
+/* The first slot on the key's way that holds `contents`. */
+PIT_INLINE uint32_t slot_holding(const PitKeyTable *table, uint32_t shift, uint32_t hash, uint32_t contents) {
+  uint32_t slot = hash >> shift;
+  while (pit_read_slot(table, shift, slot) != contents) slot = pit_slot_below(slot, shift);
+  return slot;
 }
 
-PIT_QUICK uint32_t pit_table_count(const PitKeyTable *table) {
+PIT_INLINE uint32_t position_of(const PitKeyTable *table, const PitTableEntry *entry) {
+  return (uint32_t)(&entry->value - (const Value *)table);
+}
+
+PIT_INLINE void index_entry(PitKeyTable *table, uint32_t shift, uint32_t hash, const PitTableEntry *entry) {
+  write_slot(table, shift, slot_holding(table, shift, hash, 0), position_of(table, entry));
+}
+
+PIT_WARM uint32_t pit_table_count(const PitKeyTable *table) {
+  if (!(table->shift & PIT_HAS_GAPS)) return (uint32_t)(pit_table_end(table) - pit_table_entries(table));
   uint32_t count = 0;
-  for (uint32_t position = 0; position < pit_table_used(table); position++)
-    count += pit_entry_is_field(&table->entries[position]);
+  for (const PitTableEntry *entry = pit_table_entries(table), *end = pit_table_end(table); entry < end; entry++) {
+    count += pit_entry_is_field(entry);
+  }
   return count;
 }
 
-static void give_keys_identities(Value record) {
-  PIT_ROOTS(&record);
-  for (uint32_t position = 0; position < pit_table_used(pit_record_table(record)); position++) {
-    give_identity(pit_record_table(record)->entries[position].key);
-  }
+/* An empty table. */
+__attribute__((noinline)) static PitKeyTable *new_table(uint32_t capacity) {
+  if (capacity > MOST_KEYS) pit_out_of_memory("out of memory: a record would have too many keys");
+  uint32_t least_slots = capacity <= MOST_SPARSE_KEYS ? 2 * capacity : capacity + capacity * 11 / 32;
+  uint32_t shift = 32 - PIT_LEAST_INDEX_BITS;
+  for (uint32_t slots = 1 << PIT_LEAST_INDEX_BITS; slots < least_slots; slots *= 2) shift--;
+  uint32_t first_entry = sizeof(PitKeyTable) + pit_index_bytes(shift);
+  uint32_t bytes = first_entry + capacity * sizeof(PitTableEntry);
+  PitKeyTable *table = pit_to_pointer(pit_allocate(bytes));
+  memset(table, 0, bytes);
+  table->header = PIT_HEADER(PIT_TABLE, bytes / sizeof(Value));
+  table->end = first_entry;
+  pit_spell_key = pit_passing_key_text;
+  table->shift = shift << 8;
+  return table;
 }
 
-/* Replaces the record's table with one that has no deleted entries. */
-PIT_QUICK static void rebuild(Value record, uint32_t capacity) {
-  if (capacity > MOST_KEYS) pit_out_of_memory("out of memory: a record would pass 8,388,608 keys");
-  Value index = PIT_TRUE;
-  PIT_ROOTS(&record, &index);
-  bool hashed = capacity > PIT_TABLE_LINEAR_KEYS;
-  PitKeyTable *old = pit_record_table(record);
-  if (hashed) {
-    if (old && !is_hashed(old)) give_keys_identities(record);
-    index = new_index(capacity);
-  } else if (old && old->index != PIT_TRUE) {
-    index = PIT_FALSE;
-  }
-
-  uint32_t words = PIT_TABLE_PREFIX_WORDS + 2 * capacity;
-  Value fresh = pit_allocate(words * sizeof(Value));
-  PitKeyTable *table = pit_to_pointer(fresh);
+/* Gives the record a new table, with the entries that are left in that of `source`, which may be the record itself. */
+PIT_WARM static void rebuild(Value record, Value source, uint32_t capacity) {
+  PIT_ROOTS(&record, &source);
+  PitKeyTable *table = new_table(capacity);
   uint32_t header = pit_header(record);
-  old = pit_header_table(header);
-  table->header = PIT_HEADER(PIT_TABLE, words);
   table->shape = (Value)(uintptr_t)pit_header_shape(header);
-  table->identity = old ? old->identity : 0;
-  table->index = index;
-  uint32_t used = 0;
-  for (uint32_t position = 0, end = old ? pit_table_used(old) : 0; position < end; position++) {
-    if (old->entries[position].key == PIT_DELETED) continue;
-    table->entries[used] = old->entries[position];
-    if (hashed) index_entry(index_of(table), table->entries[used].key, used);
-    used++;
+  const PitKeyTable *old = pit_record_table(source);
+  if (old) {
+    if (record == source) table->identity = old->identity;
+    uint32_t shift = pit_table_shift(table);
+    PitTableEntry *to = pit_table_end(table);
+    for (const PitTableEntry *from = pit_table_entries(old), *end = pit_table_end(old); from < end; from++) {
+      Value key = from->key;
+      if (pit_is_int(key) || key > PIT_LAST_CONSTANT) {
+        index_entry(table, shift, pit_key_hash(key), to);
+      } else if (key != PIT_LATE_KEY) {
+        if (key == PIT_DELETED || record != source) continue;
+        table->shift |= PIT_HAS_GAPS;
+      }
+      *to++ = (PitTableEntry){key, from->value};
+    }
+    table->end = (Value)((uintptr_t)to - (uintptr_t)table);
   }
-  table->used = pit_from_int((int32_t)used);
-  for (; used < capacity; used++) table->entries[used] = (PitTableEntry){0, 0};
-  pit_words(record)[0] = fresh | (header & PIT_STONE);
+  pit_words(record)[0] = pit_from_pointer(table) | (header & PIT_STONE);
   pit_barrier(pit_words(record));
 }
 
 void pit_table_ensure(Value record) {
-  if (!pit_record_table(record)) rebuild(record, 0);
+  if (!pit_record_table(record)) rebuild(record, record, 0);
 }
+
+void pit_table_copy(Value copy, Value source) { rebuild(copy, source, pit_table_count(pit_record_table(source))); }
 
 void pit_record_reserve(Value record, uint32_t keys) {
   const PitKeyTable *table = pit_record_table(record);
-  uint32_t wanted = keys + (table ? pit_table_used(table) : 0);
-  if (wanted > (table ? capacity_of(table) : 0)) rebuild(record, wanted);
+  if (table ? table->end + keys * sizeof(PitTableEntry) <= table_bytes(table) : !keys) return;
+  rebuild(record, record, keys + (table ? (uint32_t)(pit_table_end(table) - pit_table_entries(table)) : 0));
 }
 
-static uint32_t roomier_capacity(const PitKeyTable *table) {
-  uint32_t count = table ? pit_table_count(table) + 1 : 1;
-  if (count < FIRST_CAPACITY) return FIRST_CAPACITY;
-  if (count < PIT_TABLE_LINEAR_KEYS) return PIT_TABLE_LINEAR_KEYS;
-  return count + pit_growth_bytes(count * sizeof(PitTableEntry)) / sizeof(PitTableEntry) * 3 / 4;
+/* A table that has lost keys may stay as large as it is, or shrink. A message's is stone, and never grows. */
+PIT_INLINE uint32_t roomier_capacity(const PitKeyTable *table) {
+  uint32_t count = table ? pit_table_count(table) : 0;
+  return count < FIRST_CAPACITY ? FIRST_CAPACITY : pit_next_capacity(2 * count) / 2;
 }
 
-void pit_table_add(Value record, Value key, Value value, bool is_literal) {
+PIT_INLINE bool has_room(const PitKeyTable *table) { return table && table->end != table_bytes(table); }
+
+PIT_WARM static void grow_and_add(Value record, Value key, Value value) {
   PIT_ROOTS(&record, &key, &value);
-  if (!is_literal && pit_value_is_text(key)) {
+  rebuild(record, record, roomier_capacity(pit_record_table(record)));
+  pit_add_key(record, key, value);
+}
+
+PIT_INLINE void append(PitKeyTable *table, Value key, Value value, uint32_t hash) {
+  PitTableEntry *entry = pit_table_end(table);
+  table->end += sizeof *entry;
+  index_entry(table, pit_table_shift(table), hash, entry);
+  *entry = (PitTableEntry){key, value};
+  if (!pit_is_int(key)) pit_barrier(&entry->key);
+  if (pit_is_pointer(value)) pit_barrier(&entry->value);
+}
+
+/* For a view, an actor, or a record that has no identity yet. The table has room. */
+__attribute__((noinline)) static void prepare_and_add(Value record, Value key, Value value) {
+  PIT_ROOTS(&record, &key, &value);
+  if (pit_value_is_text(key)) {
     key = pit_text_flatten(key);
-    pit_text_hash(key);
+    return pit_add_key(record, key, value);
+  }
+  if (pit_value_is_record(key) && !(pit_object_is_stone(key) && !pit_is_in_heap(key))) {
+    pit_table_ensure(key);
+    pit_record_table(key)->identity = pit_from_int((int32_t)(last_identity++ % PIT_INT_MAX + 1));
+  }
+  append(pit_record_table(record), key, value, pit_identity_hash(key));
+}
+
+PIT_WARM void pit_add_key(Value record, Value key, Value value) {
+  PitKeyTable *table = pit_record_table(record);
+  if (!has_room(table)) return grow_and_add(record, key, value);
+  uint32_t hash;
+  if (pit_is_int(key)) {
+    hash = (uint32_t)key * PIT_GOLDEN_RATIO;
+  } else if ((pit_header(key) & 63) == PIT_HEADER(PIT_TEXT, 0)) {
+    hash = (uint32_t)pit_words(key)[2];
+    if (!(hash & PIT_PLAIN_HASH)) hash = pit_text_hash(key);
+    if (!(hash & PIT_PLAIN_HASH)) return pit_add_key(record, hash, value);
+  } else if ((pit_header(key) & 3) == 1 && pit_record_table(key)->identity) {
+    hash = (uint32_t)pit_record_table(key)->identity * PIT_GOLDEN_RATIO;
+  } else {
+    return prepare_and_add(record, key, value);
+  }
+  append(table, key, value, hash);
+}
+
+/* The newest entry can be used again at once, as when a search backtracks. */
+PIT_INLINE void forget(PitKeyTable *table, PitTableEntry *entry) {
+  *entry = (PitTableEntry){PIT_DELETED, PIT_NULL};
+  if (entry + 1 == pit_table_end(table)) {
+    table->end -= sizeof *entry;
+  } else {
+    table->shift |= PIT_HAS_GAPS;
+  }
+}
+
+/* Closes the gap in the index, so that no search is cut short there or has to step over it. */
+PIT_WARM void pit_remove_entry(Value record, uint32_t found) {
+  PitKeyTable *table = pit_record_table(record);
+  PitTableEntry *entry = (PitTableEntry *)(pit_found(found) - 1);
+  uint32_t shift = pit_table_shift(table), mask = UINT32_MAX >> shift;
+  uint32_t gap = slot_holding(table, shift, pit_key_hash(entry->key), position_of(table, entry));
+  for (uint32_t slot = gap, contents; (contents = pit_read_slot(table, shift, slot = (slot - 1) & mask));) {
+    uint32_t home = pit_key_hash(pit_slot_value(table, contents)[-1]) >> shift;
+    if (((home - slot) & mask) < ((gap - slot) & mask)) continue;
+    write_slot(table, shift, gap, contents);
+    gap = slot;
+  }
+  write_slot(table, shift, gap, 0);
+  forget(table, entry);
+}
+
+void pit_add_late_key(Value record, uint32_t word) {
+  if (!has_room(pit_record_table(record))) {
+    PIT_ROOTS(&record);
+    rebuild(record, record, roomier_capacity(pit_record_table(record)));
   }
   PitKeyTable *table = pit_record_table(record);
-  if (!table || pit_table_used(table) == capacity_of(table)) rebuild(record, roomier_capacity(table));
-  if (!is_literal && is_hashed(pit_record_table(record))) give_identity(key);
+  *pit_table_end(table) = (PitTableEntry){PIT_LATE_KEY, pit_from_int((int32_t)word)};
+  table->end += sizeof(PitTableEntry);
+}
 
-  table = pit_record_table(record);
-  uint32_t position = pit_table_used(table);
-  table->used += pit_from_int(1);
-  pit_store(&table->entries[position].key, key);
-  pit_store(&table->entries[position].value, value);
-  if (is_hashed(table)) {
-    index_entry(index_of(table), key, position);
-  } else if (!is_literal) {
-    table->index = PIT_FALSE;
-  }
+void pit_remove_late_key(Value record, uint32_t word) {
+  PitKeyTable *table = pit_record_table(record);
+  PitTableEntry *entry = pit_table_end(table) - 1;
+  while (entry->key != PIT_LATE_KEY || entry->value != pit_from_int((int32_t)word)) entry--;
+  forget(table, entry);
 }

@@ -1,46 +1,103 @@
-/* The table that holds the keys a record gains after it is made. */
+/* The table that holds the keys a record gains after it is made: a hash index, then the entries in the order they came.
+ *
+ * A key in a table is the code of a numeral (see numerals.h), any other text, flat and hashed, a record or an actor.
+ */
 #ifndef PIT_CORE_TABLE_H
 #define PIT_CORE_TABLE_H
 
 #include "core/record.h"
+#include "core/text.h"
 
-/* Tables with room for more keys than this are hashed. */
-#define PIT_TABLE_LINEAR_KEYS 8
-/* A key that programs never see. Its value says where a reply to this message goes. */
+/* A key that programs never see, and that is not in the index. Its value says where a reply to this message goes. */
 #define PIT_REPLY_KEY ((Value)25)
+/* Nor is this. It keeps the place of one of the shape's late keys, and its value says which word holds that field. */
+#define PIT_LATE_KEY ((Value)29)
 
-/* A deleted entry keeps its place, with PIT_DELETED for its key, until the table is rebuilt. A text key is flat. */
+/* A deleted entry leaves the index at once, but keeps its place, with PIT_DELETED for its key, until the table is
+ * rebuilt. */
 typedef struct {
   Value key, value;
 } PitTableEntry;
 
+/* The index is a power of two of slots, probed downwards. A slot is zero, or the position of an entry's value among the
+ * table's words. The prefix is an odd number of words and the index an even one, so a slot is even, and the collector
+ * reads the index as numbers. */
 typedef struct {
   Value header, shape;
-  Value used;     /* entries, the deleted included */
   Value identity; /* of the record, for tables that have it as a key; zero until one needs it */
-  /* In a hashed table, a PIT_BYTES of slots that each hold an entry's position plus one. In a linear table, whether
-   * every key is a literal, so that comparing pointers is enough to find another. */
-  Value index;
-  PitTableEntry entries[];
+  Value end;      /* the distance in bytes from the header to the first unused entry */
+  Value shift;    /* in its second byte, how far to shift a hash down to get a slot; and PIT_HAS_GAPS */
+  Value index[];
 } PitKeyTable;
 #define PIT_TABLE_PREFIX_WORDS 5
+#define PIT_LEAST_INDEX_BITS 2
+#define PIT_HAS_GAPS 2u /* some entries may not be fields */
 
 PIT_INLINE PitKeyTable *pit_header_table(uint32_t header) {
   return header & 1 ? pit_to_pointer(header & ~PIT_STONE) : NULL;
 }
 PIT_INLINE PitKeyTable *pit_record_table(Value record) { return pit_header_table(pit_header(record)); }
-PIT_INLINE uint32_t pit_table_used(const PitKeyTable *table) { return (uint32_t)table->used >> 1; }
-PIT_INLINE bool pit_entry_is_field(const PitTableEntry *entry) { return entry->key > PIT_LAST_CONSTANT; }
 
-Value *pit_table_find(PitKeyTable *table, Value key);
-/* A short cut for a record used as a dictionary, given any two values. It gives the slot of a flat text in the table,
- * or `&pit_absent` if neither the record nor a prototype has that key, or NULL if it cannot tell. */
-extern const Value pit_absent; /* null */
-Value *pit_dictionary_find(Value receiver, Value key);
-/* The record does not have the key yet. */
-void pit_table_add(Value record, Value key, Value value, bool is_literal);
+/* EWRAM gives a byte sooner than a word. */
+PIT_INLINE uint32_t pit_table_shift(const PitKeyTable *table) { return ((const uint8_t *)&table->shift)[1]; }
+
+/* Slots take four bytes, not two, only in tables that are too large for the console. */
+PIT_INLINE bool pit_has_wide_slots(uint32_t shift) {
+#ifdef PIT_GBA
+  (void)shift;
+  return false;
+#else
+  return sizeof(Value) == 8 || shift <= 17;
+#endif
+}
+
+PIT_INLINE uint32_t pit_index_bytes(uint32_t shift) { return (pit_has_wide_slots(shift) ? 4u : 2u) << (32 - shift); }
+PIT_INLINE uint32_t pit_slot_below(uint32_t slot, uint32_t shift) { return (slot - 1) & UINT32_MAX >> shift; }
+
+PIT_INLINE uint32_t pit_read_slot(const PitKeyTable *table, uint32_t shift, uint32_t slot) {
+  const void *slots = table->index;
+  return pit_has_wide_slots(shift) ? ((const uint32_t *)slots)[slot] : ((const uint16_t *)slots)[slot];
+}
+
+PIT_INLINE Value *pit_slot_value(PitKeyTable *table, uint32_t contents) { return (Value *)table + contents; }
+
+PIT_INLINE PitTableEntry *pit_table_entries(const PitKeyTable *table) {
+  return (PitTableEntry *)((uintptr_t)table->index + pit_index_bytes(pit_table_shift(table)));
+}
+PIT_INLINE PitTableEntry *pit_table_end(const PitKeyTable *table) {
+  return (PitTableEntry *)((uintptr_t)table + (uint32_t)table->end);
+}
+PIT_INLINE bool pit_entry_is_field(const PitTableEntry *entry) {
+  return entry->key != PIT_DELETED && entry->key != PIT_REPLY_KEY;
+}
+
+/* Objects move, so an address is no hash: a record that is a key gets a number in a table of its own. */
+uint32_t pit_identity_hash(Value record_or_actor);
+
+PIT_INLINE uint32_t pit_key_hash(Value stored) {
+  if (pit_is_int(stored)) return (uint32_t)stored * PIT_GOLDEN_RATIO;
+  bool is_text = (pit_header(stored) & 63) == PIT_HEADER(PIT_TEXT, 0);
+  return is_text ? (uint32_t)pit_words(stored)[2] : pit_identity_hash(stored);
+}
+
+/* Each gives the address of the key's value in the record's table, or zero. Any allocation makes it stale. */
+uint32_t pit_find_text(Value record, Value text);
+uint32_t pit_find_numeral(Value record, Value code_or_text);
+uint32_t pit_find_key(Value record, Value anything);
+PIT_INLINE Value *pit_found(uint32_t address) { return (Value *)(uintptr_t)address; }
+
+/* The record does not have the key yet. A numeral may come as its code. */
+void pit_add_key(Value record, Value key, Value value);
+void pit_remove_entry(Value record, uint32_t found);
+/* Notes that the late key in that word has come, or has gone. */
+void pit_add_late_key(Value record, uint32_t word);
+void pit_remove_late_key(Value record, uint32_t word);
+/* pit_passing_key_text, once a table has been made. A program that makes none need not hold that code. */
+extern Value (*pit_spell_key)(Value key);
 /* Gives the record a table if it has none. */
 void pit_table_ensure(Value record);
+/* Gives the copy, which has the source's shape and no table, the keys of the source's table. */
+void pit_table_copy(Value copy, Value source);
 uint32_t pit_table_count(const PitKeyTable *table);
 
 #endif

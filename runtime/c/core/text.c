@@ -6,19 +6,24 @@
 #include "core/text.h"
 
 #include "core/array.h"
+#include "core/numerals.h"
 #include "core/sink.h"
 
 #define FNV_BASIS 2166136261u
 #define FNV_PRIME 16777619u
+/* Tables use the top bits, in which FNV says little of the last character. */
+#define FINISHED_HASH(fnv) (((fnv) * PIT_GOLDEN_RATIO & ~1u) | PIT_PLAIN_HASH)
 /* Below this length a copy is about as small as a view. */
 #define LEAST_VIEW_LENGTH 24
 #define MOST_TEXT_BYTES (1u << 26)
 
-const PitText pit_empty_text = {PIT_STONE | PIT_HEADER(PIT_TEXT, PIT_TEXT_PREFIX_WORDS), 0, FNV_BASIS & ~1u};
+const PitText pit_empty_text = {PIT_STONE | PIT_HEADER(PIT_TEXT, PIT_TEXT_PREFIX_WORDS), 0, FINISHED_HASH(FNV_BASIS)};
 
 /* The GBA's are in rom/ascii_texts.s. */
 #ifndef PIT_GBA
-#define ASCII_1(c) {PIT_STONE | PIT_HEADER(PIT_TEXT, 4), 2, (FNV_BASIS ^ (c)) * FNV_PRIME & ~1u, (c)}
+#define ASCII_HASH(c) \
+  ((c) >= '0' && (c) <= '9' ? PIT_LONE_CODE((c) - '0') : FINISHED_HASH((FNV_BASIS ^ (c)) * FNV_PRIME))
+#define ASCII_1(c) {PIT_STONE | PIT_HEADER(PIT_TEXT, 4), 2, ASCII_HASH(c), (c)}
 #define ASCII_4(c) ASCII_1(c), ASCII_1(c + 1), ASCII_1(c + 2), ASCII_1(c + 3)
 #define ASCII_16(c) ASCII_4(c), ASCII_4(c + 4), ASCII_4(c + 8), ASCII_4(c + 12)
 #define ASCII_64(c) ASCII_16(c), ASCII_16(c + 16), ASCII_16(c + 32), ASCII_16(c + 48)
@@ -84,7 +89,7 @@ static Value new_view(Value buffer, uint32_t start, uint32_t length) {
 }
 
 Value pit_text_from_code_point(uint32_t code_point) {
-  if (code_point < 128) return pit_from_pointer(pit_ascii_texts[code_point]);
+  if (code_point < 128) return pit_ascii_text(code_point);
   Value text = pit_text_new(1, code_point > 255);
   pit_text_put(text, 0, code_point);
   return text;
@@ -158,7 +163,7 @@ __attribute__((noinline)) static Value concat_any(Value left, Value right) {
 }
 
 /* Templates and appending loops mostly add a few narrow characters. While the nursery has room that needs no roots. */
-PIT_HOT Value pit_text_concat(Value left, Value right) {
+PIT_WARM Value pit_text_concat(Value left, Value right) {
   PitSpan head = pit_text_span(left);
   PitSpan tail = pit_text_span(right);
   uint32_t length = head.length + tail.length;
@@ -188,31 +193,38 @@ PIT_HOT Value pit_text_concat(Value left, Value right) {
   return joined;
 }
 
-PIT_QUICK uint32_t pit_text_hash(Value text) {
+PIT_WARM uint32_t pit_text_hash(Value text) {
   bool is_flat = !pit_text_is_view(text);
   uint32_t hash = is_flat ? (uint32_t)flat_of(text)->hash & ~1u : 0;
   if (hash) return hash;
   PitSpan span = pit_text_span(text);
-  hash = FNV_BASIS;
-  if (span.wide) {
-    for (uint32_t index = 0; index < span.length; index++) hash = (hash ^ pit_span_at(span, index)) * FNV_PRIME;
-  } else {
-    for (uint32_t index = 0; index < span.length; index++) hash = (hash ^ span.characters[index]) * FNV_PRIME;
+  if (pit_span_at(span, 0) - '-' > '9' - '-' || !(hash = pit_numeral_code(span))) {
+    hash = FNV_BASIS;
+    if (span.wide) {
+      for (uint32_t index = 0; index < span.length; index++) hash = (hash ^ pit_span_at(span, index)) * FNV_PRIME;
+    } else {
+      for (const uint8_t *next = span.characters, *end = next + span.length; next != end; next++) {
+        hash = (hash ^ *next) * FNV_PRIME;
+      }
+    }
+    hash = FINISHED_HASH(hash);
   }
-  hash &= ~1u;
-  if (is_flat && hash) flat_of(text)->hash |= hash;
+  if (is_flat) flat_of(text)->hash |= hash;
   return hash;
 }
 
-bool pit_text_equal(Value left, Value right) {
+PIT_WARM uint32_t pit_text_equal(Value left, Value right) {
   if (left == right) return true;
-  if (pit_text_length(left) != pit_text_length(right)) return false;
-  if (!pit_text_is_view(left) && !pit_text_is_view(right)) {
-    uint32_t left_hash = (uint32_t)flat_of(left)->hash >> 1;
-    uint32_t right_hash = (uint32_t)flat_of(right)->hash >> 1;
-    if (left_hash && right_hash && left_hash != right_hash) return false;
+  const PitText *first = flat_of(left), *second = flat_of(right);
+  if (first->length != second->length) return false;
+  /* A wide text has an odd word there, and so has a view. */
+  if ((first->hash | second->hash) & 1) return pit_text_compare(left, right) == 0;
+  const uint32_t *these = (const void *)first->characters, *those = (const void *)second->characters;
+  for (int32_t bits = pit_to_int(first->length) * 8;; bits -= 32) {
+    uint32_t difference = *these++ ^ *those++;
+    if (bits <= 32) return !(difference << (32 - bits));
+    if (difference) return false;
   }
-  return pit_text_compare(left, right) == 0;
 }
 
 int pit_text_compare(Value left, Value right) {

@@ -8,6 +8,10 @@
 #define PIT_WORDS_FOR(bytes) (((bytes) + sizeof(Value) - 1) / sizeof(Value))
 #define PIT_EMPTY_TEXT pit_from_pointer(&pit_empty_text)
 
+/* Set in the hash of every text but a numeral: see numerals.h. */
+#define PIT_PLAIN_HASH 2u
+#define PIT_GOLDEN_RATIO 0x9E3779B1u
+
 #define PIT_REPLACEMENT_CHARACTER 0xFFFD
 
 PIT_INLINE bool pit_point_is_surrogate(uint32_t point) { return point >> 11 == 0xD800 >> 11; }
@@ -68,6 +72,7 @@ PIT_INLINE void pit_text_put(Value flat_text, uint32_t index, uint32_t code_poin
   }
 }
 
+PIT_INLINE Value pit_ascii_text(uint32_t code_point) { return pit_from_pointer(pit_ascii_texts[code_point]); }
 /* It allocates only beyond ASCII. */
 Value pit_text_from_code_point(uint32_t code_point);
 /* The bytes lie outside the heap. Those that are not UTF-8 become U+FFFD. */
@@ -79,9 +84,10 @@ Value pit_text_concat(Value left, Value right);
 /* The same text, but never a view. */
 Value pit_text_flatten(Value text);
 
-/* These three never allocate. A hash's low bit is clear. */
+/* These three never allocate. A hash is a numeral's code, or else comes from FNV-1a over the code points. Its low
+ * bit is clear. */
 uint32_t pit_text_hash(Value text);
-bool pit_text_equal(Value left, Value right);
+uint32_t pit_text_equal(Value left, Value right);
 int pit_text_compare(Value left, Value right);
 
 /* Building a text piece by piece, in linear time. The builder is one rooted variable, which only these may use:

@@ -42,7 +42,7 @@ void pit_say_kind(PitKind kind, const PitShape *shape, bool plural) {
   pit_say(" {");
   for (uint32_t word = shape->first_field; word < shape->words; word++) {
     if (word > shape->first_field) pit_say(", ");
-    if (word == shape->first_field + MOST_KEYS) {
+    if (word - shape->first_field == MOST_KEYS) {
       pit_say("...");
       break;
     }

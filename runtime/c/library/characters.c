@@ -10,7 +10,7 @@ Value pit_character_of(Value value) {
   return pit_text_from_code_point((uint32_t)pit_to_int(value));
 }
 
-PIT_HOT Value pit_first_codepoint(Value text) {
+PIT_WARM Value pit_first_codepoint(Value text) {
   if (!pit_value_is_text(text) || pit_text_length(text) == 0) return PIT_NULL;
   return pit_from_int((int32_t)pit_text_at(text, 0));
 }

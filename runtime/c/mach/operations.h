@@ -156,7 +156,7 @@ typedef struct {
 static __attribute__((noinline)) bool remember_field(FieldCache *cache, uint32_t header, Value key) {
   if (header & 3) return false;
   const PitShape *shape = pit_header_shape(header);
-  uint32_t count = shape->words - shape->first_field;
+  uint32_t count = shape->words - shape->first_field - shape->late_keys;
   for (uint32_t position = 0; position < count && position < PIT_SHAPE_LINEAR_KEYS; position++) {
     if (shape->keys[position] != key) continue;
     *cache = (FieldCache){header, shape->first_field + position};

@@ -4,6 +4,7 @@
  */
 #include "numbers/big.h"
 #include "numbers/decimal.h"
+#include "numbers/digits.h"
 
 static void append_digit(Decimal *decimal, uint32_t digit) {
   if (digit || decimal->count) {
@@ -13,27 +14,7 @@ static void append_digit(Decimal *decimal, uint32_t digit) {
   }
 }
 
-/* Thumb has no long multiply, and calling the divider would put it into every program that prints. */
-PIT_INLINE uint32_t tenth_of(uint32_t whole) {
-  if (whole < 1u << 16) return whole * 52429 >> 19;
-  uint32_t four_fifths = (whole >> 1) + (whole >> 2);
-  four_fifths += four_fifths >> 4;
-  four_fifths += four_fifths >> 8;
-  four_fifths += four_fifths >> 16;
-  uint32_t tenth = four_fifths >> 3;
-  return tenth + (whole - tenth * 10 > 9);
-}
-
-static size_t write_whole(uint32_t whole, char *buffer) {
-  size_t length = 1;
-  for (uint32_t power = 10; length < 10 && whole >= power; power *= 10) length++;
-  for (char *next = buffer + length; next != buffer;) {
-    uint32_t tenth = tenth_of(whole);
-    *--next = (char)('0' + whole - tenth * 10);
-    whole = tenth;
-  }
-  return length;
-}
+static size_t write_whole(uint32_t whole, char *buffer) { return pit_write_whole(whole, buffer); }
 
 static void append_whole(Decimal *decimal, uint32_t whole) {
   char characters[10];

@@ -36,7 +36,7 @@ def _load_word(context: Context, value: Value) -> Temp:
 def _store_word(context: Context, value: Value) -> None:
     target, stored = value.args
     contents = context.whole(stored)
-    _store(context, stored, contents, context.field_address(context.word(target), _word_of(value)))
+    store_with_barrier(context, stored, contents, context.field_address(context.word(target), _word_of(value)))
 
 
 @rule(unchecked.LOAD_ELEMENT)
@@ -53,7 +53,7 @@ def _store_element(context: Context, value: Value) -> None:
     if value.aux.used_bytes:
         context.store(context.word(stored), _element_address(context, value), _NARROW_TYPES[value.aux.used_bytes])
     else:
-        _store(context, stored, context.whole(stored), _element_address(context, value))
+        store_with_barrier(context, stored, context.whole(stored), _element_address(context, value))
 
 
 @rule(unchecked.LOAD_CHARACTER)
@@ -130,7 +130,7 @@ def _element_address(context: Context, value: Value) -> Operand:
     return context.field_address(context.emit("add", context.widen(items_word), distance, type="l"), value.aux.word)
 
 
-def _store(context: Context, stored: Value, contents: Operand, address: Operand) -> None:
+def store_with_barrier(context: Context, stored: Value, contents: Operand, address: Operand) -> None:
     context.store(contents, address, context.value_type)
     if not stored.kinds & kinds.HEAP:
         return

@@ -1,5 +1,6 @@
 """Inference over variables, functions, records and arrays."""
 
+from toolchain.layout.numerals import numeral_code
 from toolchain.mcode import kinds as k
 from toolchain.mcode.constants import Shape
 from toolchain.streamline.analysis import facts
@@ -9,8 +10,6 @@ from toolchain.streamline.analysis.facts import MAX_LENGTH, NOTHING, NULL, Fact,
 from toolchain.streamline.analysis.nodes import Node, Place
 from toolchain.streamline.analysis.origins import Origin
 from toolchain.streamline.analysis.solver import Solver
-
-_FEW_KEYS = 16  # a computed key with more possible values than this counts as any key
 
 
 def load_global(solver: Solver, node: Node) -> Fact:
@@ -92,15 +91,16 @@ def meme(solver: Solver, node: Node) -> Fact:
 
 def copy_record(solver: Solver, node: Node) -> Fact:
     result = NOTHING
-    solver.mark(node.args[0].fact, marks.KEYED)  # which keeps it in the shape that it is made with
+    solver.mark(node.args[0].fact, marks.KEYED | marks.COPIED)
     for source in solver.origins.among(node.args[0].fact, k.RECORD):
         if source.shape is None:
             result = join(result, source.fact)
             continue
         copy = solver.origins.made_by(node.value, k.RECORD, source.shape)
         copy.shape = source.shape
-        solver.mark(copy.fact, solver.marks_of(source) & marks.DELETED)
+        solver.mark(copy.fact, solver.marks_of(source) & (marks.DELETED | marks.IS_KEY))
         solver.store(copy.prototype, solver.read(source.prototype))
+        solver.store(copy.keys, solver.read(source.keys))
         solver.store_field(copy, None, solver.read(source.contents))
         for key in (*source.shape.keys, *source.written):
             solver.store_field(copy, key, solver.read(source.field(key)))
@@ -149,7 +149,7 @@ def set_field(solver: Solver, node: Node) -> Fact:
 
 
 def _possible_keys(solver: Solver, key: Fact) -> list[str | None]:
-    if key.kinds & (k.RECORD | k.ACTOR) or key.origins.bit_count() > _FEW_KEYS:
+    if key.kinds & (k.RECORD | k.ACTOR) or key.origins.bit_count() > marks.MOST_NAMED_KEYS:
         return [None]
     texts = solver.origins.among(key, k.TEXT)
     return [text.constant if isinstance(text.constant, str) else None for text in texts]
@@ -182,12 +182,20 @@ def set_index(solver: Solver, node: Node) -> Fact:
             solver.mark(receiver, marks.GROWS)
         _store_contents(solver, receiver, k.ARRAY, stored)
     if receiver.kinds & k.RECORD:
-        # A record that is used as a key gains a table to hold its identity, and comes back from `array(record)`.
-        solver.escape(solver.origins.restrict(index, k.RECORD))
-        solver.store(solver.record_keys, solver.origins.restrict(index, k.RECORD | k.ACTOR))
+        if index.kinds & (k.RECORD | k.ACTOR):
+            _store_keys(solver, receiver, solver.origins.restrict(index, k.RECORD | k.ACTOR))
         for key in _possible_keys(solver, index):
             _set_field(solver, receiver, key, stored)
     return NOTHING
+
+
+def _store_keys(solver: Solver, receiver: Fact, keys: Fact) -> None:
+    solver.mark(keys, marks.IS_KEY | marks.COMPARED)
+    for origin in solver.origins.among(receiver, k.RECORD):
+        if origin.maker:
+            solver.store(origin.keys, keys)
+        elif origin.in_heap:
+            solver.escape(keys)
 
 
 def _new_array(solver: Solver, node: Node, length: Fact, contents: Fact) -> Fact:
@@ -266,13 +274,23 @@ def length(solver: Solver, node: Node) -> Fact:
 
 
 def keys(solver: Solver, node: Node) -> Fact:
-    solver.mark(node.args[0].fact, marks.KEYED)
-    found = facts.SOME_TEXT
-    for origin in solver.origins.among(node.args[0].fact, k.RECORD):
-        has_computed_keys = solver.read(origin.contents).kinds
-        if solver.marks_of(origin) & marks.ESCAPED or (has_computed_keys and solver.read(solver.record_keys).kinds):
-            found = facts.unknown(k.TEXT | k.RECORD | k.ACTOR)
-    return _new_array(solver, node, integers(0, MAX_LENGTH), found)
+    receiver = node.args[0].fact
+    solver.mark(receiver, marks.KEYED)
+    found = NOTHING
+    lengths = integers(0, 0) if receiver.kinds & ~k.RECORD else NOTHING
+    for origin in solver.origins.among(receiver, k.RECORD):
+        if solver.marks_of(origin) & marks.ESCAPED or origin.shape is None:
+            return _new_array(solver, node, integers(0, MAX_LENGTH), facts.unknown(k.TEXT | k.RECORD | k.ACTOR))
+        names = dict.fromkeys((*origin.shape.keys, *origin.written))
+        # A table holds a numeral as a code, and makes a new text of it.
+        if solver.read(origin.contents).kinds or len(names) > marks.MOST_NAMED_KEYS or any(map(numeral_code, names)):
+            found = join(found, join(facts.SOME_TEXT, solver.read(origin.keys)))
+            lengths = integers(0, MAX_LENGTH)
+            continue
+        for name in names:
+            found = join(found, solver.origins.of_constant(name))
+        lengths = join(lengths, integers(sum(map(origin.always_has, names)), len(names)))
+    return _new_array(solver, node, lengths, found)
 
 
 def has_key(solver: Solver, node: Node) -> Fact:

@@ -37,9 +37,13 @@ SHRINKS = 1 << 6
 CHANGED = 1 << 7
 COMPARED = 1 << 8  # their identity, or whether they are stone, is looked at
 PUSHED = 1 << 9  # they are meant to grow, and not merely stored to at an index that may be their length
-ALL_MARKS = (1 << 10) - 1
+IS_KEY = 1 << 10  # of a record, so they may gain tables that hold their identities
+COPIED = 1 << 11  # the copies have the shape that they are made with
+ALL_MARKS = (1 << 12) - 1
 DEEP_MARKS = ESCAPED | INSPECTED | STONE  # these pass to all that an object holds
 
+MOST_NAMED_KEYS = 48  # a text with more possible values than this counts as any text
+_EXACT_TEXTS = 400  # in one constant table
 _EXACT_CONSTANTS = 200  # inside a constant table, the rest are told apart only by shape
 _LONGEST_EXACT_ARRAY = 8
 
@@ -55,6 +59,7 @@ class Origin:
         "fields",
         "function",
         "in_heap",
+        "keys",
         "kind",
         "length",
         "maker",
@@ -76,6 +81,7 @@ class Origin:
         self.watch = Place()  # its users are woken when `marks` or `written` change
         # An array's elements, a cell's value, or what a record is given under computed keys.
         self.contents = Place(owner=self)
+        self.keys = Place(owner=self)  # those that are not texts
         self.length = Place()
         self.shape: Shape | None = None  # as it is made
         self.fields: dict[str, Place] = {}
@@ -95,7 +101,8 @@ class Origin:
 
     def held(self) -> int:
         """The origins of all that its objects hold."""
-        return self.contents.fact.origins | self.all_fields.fact.origins | self.prototype.fact.origins
+        values = self.contents.fact.origins | self.all_fields.fact.origins
+        return values | self.prototype.fact.origins | self.keys.fact.origins
 
 
 class Origins:
@@ -205,6 +212,13 @@ class Origins:
         seen: dict[Constant, Fact] = {}
         pending: list[tuple[StaticArray | StaticRecord, Origin, int]] = []
         exact_left = _EXACT_CONSTANTS
+        texts: dict[Place, dict[str, None]] = {}  # these are told apart wherever they are few, as they may be keys
+
+        def hold(place: Place, item: Constant, key: str | None, depth: int, exact: bool) -> None:
+            if isinstance(item, str) and not exact:
+                texts.setdefault(place, {})[item] = None
+            else:
+                place.fact = join(place.fact, describe(item, key, depth, exact))
 
         def describe(item: Constant, key: str | None, depth: int, exact: bool) -> Fact:
             if not isinstance(item, StaticArray | StaticRecord):
@@ -228,14 +242,27 @@ class Origins:
                 exact_left -= len(item.elements) if exact else 0
                 origin.length.fact = join(origin.length.fact, integers(len(item.elements), len(item.elements)))
                 for element in item.elements:
-                    origin.contents.fact = join(origin.contents.fact, describe(element, None, depth + 1, exact))
+                    hold(origin.contents, element, None, depth + 1, exact)
             else:
                 exact = len(item.fields) <= exact_left
                 exact_left -= len(item.fields) if exact else 0
                 for key, field in item.fields.items():
-                    fact = describe(field, key if len(item.fields) <= _EXACT_CONSTANTS else None, depth + 1, exact)
-                    origin.field(key).fact = join(origin.field(key).fact, fact)
-                    origin.all_fields.fact = join(origin.all_fields.fact, fact)
+                    hold(
+                        origin.field(key),
+                        field,
+                        key if len(item.fields) <= _EXACT_CONSTANTS else None,
+                        depth + 1,
+                        exact,
+                    )
+        texts_left = _EXACT_TEXTS
+        for place, held in texts.items():
+            exact = len(held) <= min(MOST_NAMED_KEYS, texts_left)
+            texts_left -= len(held) if exact else 0
+            for text in held:
+                place.fact = join(place.fact, describe(text, None, 0, exact))
+        for origin in shared.values():
+            for place in origin.fields.values():
+                origin.all_fields.fact = join(origin.all_fields.fact, place.fact)
         return whole
 
 

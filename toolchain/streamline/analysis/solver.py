@@ -49,7 +49,6 @@ class Solver:
         self.constant_globals: set[Global] = set()  # those with a single store
         self.late_globals: set[Global] = set()  # their facts may not hold before the tests that guard a load
         self.field_stores: dict[tuple[int, str | None], Fact] = {}  # already made, by origins and key
-        self.record_keys = Place()  # the keys that are not texts
         self._build_graph = build_graph
         self._queue: deque[Node] = deque()
         self._to_mark: list[tuple[int, int]] = []

@@ -12,7 +12,8 @@ from toolchain.streamline import memory as places
 from toolchain.streamline.analysis.arithmetic import WHOLE_RESULTS
 from toolchain.streamline.demands import REQUIRE
 from toolchain.streamline.fold import padded
-from toolchain.streamline.specialise import arrays, numbers, records, texts
+from toolchain.streamline.numerals import NUMERAL
+from toolchain.streamline.specialise import arrays, keyed, numbers, records, texts
 from toolchain.streamline.specialise.context import Knowledge, Rule, Specialiser
 
 _CELL_WORD = 1
@@ -54,10 +55,6 @@ def _call(context: Specialiser, value: Value) -> Value:
     return context.keep(value)
 
 
-def _delete_key(context: Specialiser, value: Value) -> Value:
-    return context.generic(value, context.all_of(context.facts_of(value)[0]))
-
-
 def _stone(context: Specialiser, value: Value) -> Value:
     return context.generic(value, places.STONE_BITS)
 
@@ -77,7 +74,10 @@ _RULES: dict[Op, Rule] = {
     ops.COPY_RECORD: records.copy_record,
     ops.GET_FIELD: records.get_field,
     ops.SET_FIELD: records.set_field,
-    ops.DELETE_KEY: _delete_key,
+    ops.HAS_KEY: keyed.has_key,
+    ops.DELETE_KEY: keyed.delete_key,
+    ops.KEYS: keyed.list_keys,
+    NUMERAL: texts.numeral,
     ops.STONE: _stone,
     ops.NEW_ARRAY: arrays.new_array,
     ops.FILLED_ARRAY: arrays.filled_array,

@@ -76,6 +76,11 @@ def _is_proved(context: Specialiser, value: Value) -> bool:
     return in_bounds(context.solver, *context.solver.nodes[value].args[:2])
 
 
+def _is_by_key(receiver: Fact, index: Fact) -> bool:
+    may_be_element = receiver.kinds & (k.ARRAY | k.TEXT) and index.kinds & k.INT
+    return bool(receiver.kinds & k.RECORD and index.kinds & (k.TEXT | k.RECORD) and not may_be_element)
+
+
 def _why_not(receiver: Fact, index: Fact) -> str:
     if receiver.kinds & k.RECORD:
         return "the key is computed, so it is looked up at run time"
@@ -84,7 +89,7 @@ def _why_not(receiver: Fact, index: Fact) -> str:
 
 def get_index(context: Specialiser, value: Value) -> Value | None:
     receiver, index = context.facts_of(value)
-    if receiver.kinds & k.RECORD and index.kinds & k.TEXT and not index.kinds & k.INT:
+    if _is_by_key(receiver, index):
         return get_by_key(context, value)
     if not (receiver.kinds & k.ARRAY and index.kinds & k.INT):
         return context.give_up(value, _why_not(receiver, index))
@@ -112,7 +117,7 @@ def _writable(context: Specialiser, value: Value, otherwise: Fallback) -> _Array
 
 def set_index(context: Specialiser, value: Value) -> Value | None:
     receiver, index, _ = context.facts_of(value)
-    if receiver.kinds & k.RECORD and index.kinds & k.TEXT and not index.kinds & k.INT:
+    if _is_by_key(receiver, index):
         return set_by_key(context, value)
     position, stored = value.args[1:]
     writes = context.all_of(receiver)

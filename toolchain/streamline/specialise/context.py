@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Shape
+from toolchain.mcode.constants import Constant, Shape, StaticArray
 from toolchain.mcode.effects import CALLS, Op
 from toolchain.mcode.ir import Block, Function, Remark, Value, constant
 from toolchain.streamline import memory as places
@@ -26,6 +26,7 @@ class Knowledge(NamedTuple):
     layouts: dict[Origin, Shape]
     memory: Memory
     for_interpreter: bool  # there a generic operation is one dispatch, and its guards would be several
+    key_lists: dict[tuple[Constant, ...], StaticArray]  # made for computed keys, one of each
 
 
 Rule = Callable[["Specialiser", Value], Value | None]

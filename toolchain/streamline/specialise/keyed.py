@@ -1,130 +1,173 @@
-"""Specialise `record[key]` where the key is a text and the record's shape is known.
+"""Specialise `record[key]`, `key in record` and `delete record[key]`.
 
-A literal text holds its hash. A few of those bits, chosen at build time so that no two keys share them, index a table
-of field positions.
+A key is sought among the fields of the shape, by fields_by_key.py, and then in the record's table, by one small routine
+that gives the address of its entry. The generic operation does whatever those two cannot settle.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
 
-from toolchain.layout.encoding import text_hash
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Bits, Constant, Shape, StaticArray, kind_of
-from toolchain.mcode.ir import Value, constant
-from toolchain.mcode.unchecked import ELEMENTS_WORD, TEXT_HASH_WORD, Slot
+from toolchain.mcode.constants import Bits, Shape, StaticArray
+from toolchain.mcode.ir import Block, Value, constant
+from toolchain.mcode.primitives import tables
+from toolchain.mcode.unchecked import Slot
 from toolchain.streamline import memory as places
-from toolchain.streamline.analysis.facts import Fact
-from toolchain.streamline.analysis.origins import DELETED, Origin
+from toolchain.streamline.analysis.origins import CHANGED, COMPARED, Origin
 from toolchain.streamline.edit import Fallback
-from toolchain.streamline.layouts import MOST_TESTS
 from toolchain.streamline.specialise.context import Specialiser
-from toolchain.streamline.specialise.shapes import dispatch, never_has_table
+from toolchain.streamline.specialise.fields_by_key import FieldsByKey
+from toolchain.streamline.specialise.shapes import dispatch, has_fixed_keys, may_be_vacant, may_spill, require_occupied
 
-_MOST_KEYS = 40
-_MOST_FIELDS = 120  # so that a position fits in a byte
-_WIDEST_INDEX = 9  # bits
-_REASON = "the key is computed, so it is looked up at run time"
+_REASON = "the key is computed, and records of many shapes come here, so it is looked up at run time"
+_IN_TABLE = "the key is computed, so it is looked up in a hash table"
 
-
-class _PerfectHash(NamedTuple):
-    shift: int
-    slots: list[str | None]
+Step = Callable[[Value], Value | None]
 
 
-def _perfect_hash(keys: list[str]) -> _PerfectHash | None:
-    hashes = [text_hash(key) for key in keys]
-    for width in range(len(keys).bit_length(), _WIDEST_INDEX + 1):
-        for shift in range(1, 32 - width):
-            positions = {digest >> shift & (1 << width) - 1: key for digest, key in zip(hashes, keys, strict=True)}
-            if len(positions) == len(keys):
-                return _PerfectHash(shift, [positions.get(position) for position in range(1 << width)])
-    return None
-
-
-class _Keyed:
-    def __init__(self, context: Specialiser, value: Value, origins: list[Origin], key: Fact) -> None:
+class _Access:
+    def __init__(self, context: Specialiser, value: Value) -> None:
         self.context = context
         self.value = value
-        self.origins = origins
-        self.key = key
-        layouts = [context.knowledge.layouts.get(origin) for origin in origins]
-        self.shapes = {
-            origin: None if origin.in_heap and origin.marks & DELETED else layout
-            for origin, layout in zip(origins, layouts, strict=True)
-        }
-        named = [text.constant for text in context.origins.among(key, k.TEXT)]
-        self.all_named = all(isinstance(text, str) for text in named)  # so a hash is enough to tell which it is
-        in_shapes = dict.fromkeys(name for layout in layouts if layout for name in layout.keys)
-        self.keys = [text for text in named if isinstance(text, str)] if self.all_named else list(in_shapes)
-        is_small = len(self.keys) <= _MOST_KEYS and all(
-            each and len(each.keys) <= _MOST_FIELDS for each in self.shapes.values()
+        self.record, self.key = value.args[:2]
+        self.receiver, self.key_fact = context.facts_of(value)[:2]
+        self.origins = context.origins.among(self.receiver, k.RECORD)
+        self.changes = value.op in (ops.SET_INDEX, ops.DELETE_KEY)
+        self.writes = context.all_of(self.receiver) if self.changes else 0
+        self.fields = FieldsByKey(context, self.origins, self.key_fact)
+        self.has_tables = any(may_spill(context, origin) for origin in self.origins)
+        self.is_numeral = self.key.op is tables.KEY_TEXT
+        self.inherits = not self.changes and any(
+            origin.prototype.fact.origins or not origin.shape for origin in self.origins
         )
-        is_usable = in_shapes and is_small and context.guards_pay
-        self.hash = _perfect_hash(self.keys) if is_usable else None
-        self.memory = context.memory.of(origins, *in_shapes) if self.hash else 0
+        self.elsewhere = self.slow = Fallback(context, self._generic)
 
-    def find_word(self, missing: Fallback, generic: Fallback) -> Value:
-        """The position of the key's field in the record."""
-        context, (record, key) = self.context, self.value.args[:2]
-        assert self.hash
-        slots = self.hash.slots
-        context.require_kind(generic, key, self.key, k.TEXT)
-        # A view of a text has no hash there, and a text made at run time may not have one yet. They fail the next test.
-        bits = context.emit(unchecked.LOAD_SLOT, [key], Slot(TEXT_HASH_WORD, 0), k.BITS)
-        context.memory.safe_for[bits] = Fact(k.TEXT, origins=self.key.origins & context.origins.of_kind[k.TEXT])
-        bits = context.emit(ops.SHIFT_RIGHT_UNSIGNED, [bits, constant(Bits(self.hash.shift))])
-        index = context.emit(unchecked.TAG, [context.emit(ops.BIT_AND, [bits, constant(Bits(len(slots) - 1))])])
-        if not self.all_named:
-            missing.require(context.emit(ops.SAME, [self._look_in(list(slots), index), key]))
+    def _generic(self) -> Value:
+        """The text of a numeral is made only here, where it is needed."""
+        generic = self.context.generic(self.value, self.writes)
+        if self.is_numeral:
+            generic.args[1] = Value(tables.KEY_TEXT, list(self.key.args), site=self.value.site)
+            generic.args[1].kinds = k.TEXT | k.HEAP
+            self.context.block.body.insert(-1, generic.args[1])
+        return generic
 
-        def word_in(shape: Shape, _: list[Origin]) -> Value:
-            return self._look_in(
-                [shape.word_of(name) if name is not None and name in shape.keys else 0 for name in slots], index
-            )
+    def emit(self, in_field: Step, in_table: Step, when_absent: Callable[[], Value | None] | None) -> Value | None:
+        """The first two are given a field's word or an entry's address. Without the third, absence is generic."""
+        context, fields = self.context, self.fields
+        is_table_first = self.has_tables and not fields.is_usable
+        if not context.guards_pay or not (fields.is_usable or self.has_tables):
+            return context.give_up(self.value, _REASON, self.writes)
+        context.require_kind(self.slow, self.record, self.receiver, k.RECORD)
+        if self.changes:
+            context.require_writable(self.slow, self.record, self.origins)
+        is_settled = when_absent and not self.inherits and fields.is_exact
+        absent = Fallback(context, when_absent if when_absent and is_settled else self._generic, cold=False)
+        if not is_settled and fields.is_complete and not self.has_tables:
+            absent = self.slow
 
-        word = dispatch(context, record, self.shapes, word_in, lambda: constant(0), _REASON)
-        assert word
-        first, *others = dict.fromkeys(self.shapes.values())
-        if others or not first or any(name not in first.keys for name in self.keys):
-            missing.require(context.emit(ops.SAME, [word, constant(0)]), expected=False)
-        return word
+        def search_table() -> Value | None:
+            context.remark(_IN_TABLE)
+            found = self._find()
+            absent.require(context.emit(ops.SAME, [found, constant(Bits(0))]), expected=False)
+            return in_table(found)
 
-    def absence_is_null(self) -> bool:
-        """Whether a key that is not found in the shape is certainly not there."""
-        if self.key.origins & self.context.origins.in_heap or len(set(self.shapes.values())) > MOST_TESTS:
-            return False
-        return all(never_has_table(self.context, each) and not each.prototype.fact.origins for each in self.origins)
+        arms: list[tuple[Block, Value | None]] = []
+        if is_table_first:
+            result = search_table()
+        else:
+            self.elsewhere = Fallback(context, search_table, cold=False) if self.has_tables else absent
+            context.require_kind(self.slow, self.key, self.key_fact, k.TEXT)
+            result = in_field(fields.find_word(self.record, self.key, self.elsewhere, _REASON))
+            arms += self.elsewhere.arms if self.has_tables else []
+        arms += absent.arms if absent is not self.slow else []
+        return context.merge([(context.block, result), *arms, *self.slow.arms])
 
-    def _look_in(self, table: list[Constant], index: Value) -> Value:
-        kinds = 0
-        for entry in table:
-            kinds |= kind_of(entry)
-        slot = Slot(ELEMENTS_WORD, 0, used_bytes=int(kinds == k.INT))
-        return self.context.emit(unchecked.LOAD_ELEMENT, [constant(StaticArray(table)), index], slot, kinds)
+    def _find(self) -> Value:
+        if self.is_numeral:
+            return self.context.emit(tables.FIND_NUMERAL, [self.record, self.key.args[0]])
+        find = tables.FIND_TEXT if self.key_fact.kinds == k.TEXT else tables.FIND_KEY
+        return self.context.emit(find, [self.record, self.key])
+
+    def load_field(self, word: Value, if_vacant: Fallback | None = None) -> Value:
+        context = self.context
+        slot = Slot(0, self.fields.memory | context.memory.of(self.origins, places.ANY_FIELD))
+        loaded = context.emit(unchecked.LOAD_ELEMENT, [self.record, word], slot)
+        if self.value.op is ops.GET_INDEX:
+            context.describe(loaded, context.fact_of(self.value))
+        else:
+            loaded.kinds = k.ANY | k.HEAP
+        if self.may_be_vacant():
+            require_occupied(context, loaded, if_vacant or self.elsewhere)
+        return loaded
+
+    def may_be_vacant(self) -> bool:
+        return any(may_be_vacant(self.context, origin, key) for origin in self.origins for key in self.fields.keys)
 
 
 def get_by_key(context: Specialiser, value: Value) -> Value | None:
-    receiver, key = context.facts_of(value)
-    keyed = _Keyed(context, value, context.origins.among(receiver, k.RECORD), key)
-    if not keyed.hash:
-        return context.give_up(value, _REASON)
-    generic = context.slow_path(value, cold=not key.origins & context.origins.in_heap)
-    missing = Fallback(context, lambda: constant(None), cold=False) if keyed.absence_is_null() else generic
-    context.require_kind(generic, value.args[0], receiver, k.RECORD)
-    word = keyed.find_word(missing, generic)
-    slot = Slot(0, keyed.memory | context.memory.of(keyed.origins, places.ANY_FIELD))
-    found = context.describe(context.emit(unchecked.LOAD_ELEMENT, [value.args[0], word], slot), context.fact_of(value))
-    return context.merge([(context.block, found), *generic.arms, *(() if missing is generic else missing.arms)])
+    access = _Access(context, value)
+
+    def load_entry(found: Value) -> Value:
+        return context.describe(context.emit(unchecked.LOAD_ENTRY, [found]), context.fact_of(value))
+
+    return access.emit(access.load_field, load_entry, lambda: constant(None))
+
+
+def has_key(context: Specialiser, value: Value) -> Value | None:
+    if not context.facts_of(value)[0].kinds & k.RECORD:
+        return context.generic(value)
+    access = _Access(context, value)
+
+    def in_field(word: Value) -> Value:
+        access.load_field(word)
+        return constant(True)
+
+    return access.emit(in_field, lambda _: constant(True), lambda: constant(False))
 
 
 def set_by_key(context: Specialiser, value: Value) -> Value | None:
-    receiver, key, _ = context.facts_of(value)
-    keyed = _Keyed(context, value, context.origins.among(receiver, k.RECORD), key)
-    if not keyed.hash:
-        return context.give_up(value, _REASON, context.all_of(receiver))
-    generic = context.slow_path(value, context.all_of(receiver), cold=not key.origins & context.origins.in_heap)
-    context.require_kind(generic, value.args[0], receiver, k.RECORD)
-    context.require_writable(generic, value.args[0], keyed.origins)
-    word = keyed.find_word(generic, generic)
-    context.emit(unchecked.STORE_ELEMENT, [value.args[0], word, value.args[2]], Slot(0, keyed.memory))
-    return generic.join(None)
+    access = _Access(context, value)
+    record, key, stored = value.args
+
+    def in_field(word: Value) -> None:
+        if access.may_be_vacant():
+            access.load_field(word, access.slow)
+        context.emit(unchecked.STORE_ELEMENT, [record, word, stored], Slot(0, access.fields.memory))
+
+    def in_table(found: Value) -> None:
+        context.emit(unchecked.STORE_ENTRY, [found, stored])
+
+    def add() -> None:
+        context.require_kind(access.slow, key, access.key_fact, k.TEXT | k.RECORD | k.ACTOR)
+        context.emit(tables.ADD_KEY, [record, key.args[0] if access.is_numeral else key, stored])
+
+    return access.emit(in_field, in_table, add if access.has_tables else None)
+
+
+def delete_key(context: Specialiser, value: Value) -> Value | None:
+    receiver = context.facts_of(value)[0]
+    access = _Access(context, value) if receiver.kinds & k.RECORD else None
+    if not access or access.fields.is_usable:
+        return context.generic(value, context.all_of(receiver))
+
+    def in_table(found: Value) -> None:
+        context.emit(tables.REMOVE_ENTRY, [value.args[0], found])
+
+    return access.emit(in_table, in_table, lambda: None)
+
+
+def list_keys(context: Specialiser, value: Value) -> Value | None:
+    """Where nothing can tell, the keys of a record that never gains or loses any are a constant."""
+    (receiver,) = context.facts_of(value)
+    origins = context.origins.among(receiver, k.RECORD)
+    if not origins or not context.guards_pay or context.origins.made_by(value, k.ARRAY).marks & (CHANGED | COMPARED):
+        return context.generic(value)
+
+    def listed(shape: Shape, _: list[Origin]) -> Value:
+        return constant(context.knowledge.key_lists.setdefault(shape.keys, StaticArray(list(shape.keys))))
+
+    slow = context.slow_path(value)
+    context.require_kind(slow, value.args[0], receiver, k.RECORD)
+    shapes = {each: context.knowledge.layouts[each] if has_fixed_keys(context, each) else None for each in origins}
+    reason = "the keys are listed at run time"
+    return slow.join(dispatch(context, value.args[0], shapes, listed, lambda: context.generic(value), reason))

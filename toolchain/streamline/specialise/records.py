@@ -6,14 +6,15 @@ from typing import NamedTuple
 from toolchain.errors import InternalError
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Shape
+from toolchain.mcode.constants import Marker, Shape
 from toolchain.mcode.ir import Value, constant
 from toolchain.streamline import memory as places
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
-from toolchain.streamline.analysis.origins import DELETED, STONE, Origin
+from toolchain.streamline.analysis.origins import ESCAPED, STONE, Origin
+from toolchain.streamline.edit import Fallback
 from toolchain.streamline.layouts import is_plain_copy
 from toolchain.streamline.specialise.context import Specialiser
-from toolchain.streamline.specialise.shapes import dispatch
+from toolchain.streamline.specialise.shapes import dispatch, may_be_vacant, may_spill, require_occupied
 
 _DEEPEST_PROTOTYPE = 4
 _PROTOTYPE_WORD = 1
@@ -24,6 +25,7 @@ class Where(NamedTuple):
 
     word: int | None  # None if the record never has it
     has_prototype: bool = False
+    may_be_vacant: bool = False
 
 
 def _where(context: Specialiser, origin: Origin, key: str) -> Where | None:
@@ -31,7 +33,7 @@ def _where(context: Specialiser, origin: Origin, key: str) -> Where | None:
     if layout is None:
         return None
     if key in layout.keys:
-        return None if origin.in_heap and origin.marks & DELETED else Where(layout.word_of(key))
+        return Where(layout.word_of(key), may_be_vacant=may_be_vacant(context, origin, key))
     if key in origin.written or origin.contents.fact.kinds:
         return None
     return Where(None, bool(origin.prototype.fact.kinds & k.RECORD))
@@ -46,7 +48,7 @@ def _why_not(context: Specialiser, origins: list[Origin], key: str) -> str:
         site = site.inlined_at
     if site is None:
         return f"'{key}' is looked up at run time: the record may come from a save, a message, JSON or C"
-    cause = "loses keys or is handed to the runtime" if origin.marks & DELETED else "gains that key later"
+    cause = "is handed to the runtime" if origin.marks & ESCAPED else "gains that key later"
     return f"'{key}' is looked up at run time: the record made at {site.file}:{site.line} {cause}"
 
 
@@ -82,7 +84,13 @@ def _read(context: Specialiser, record: Value, fact: Fact, key: str, depth: int 
         if known := context.origins.constant_in(found):
             return constant(known[0])
         if where.word is not None:
-            return context.load(record, group, where.word, context.memory.of(group, key, places.ANY_FIELD), found)
+            loaded = context.load(record, group, where.word, context.memory.of(group, key, places.ANY_FIELD), found)
+            if not where.may_be_vacant:
+                return loaded
+            may_be_elsewhere = any(may_spill(context, each) or each.prototype.fact.origins for each in group)
+            vacant = Fallback(context, generic if may_be_elsewhere else lambda: constant(None), cold=False)
+            require_occupied(context, loaded, vacant)
+            return vacant.join(loaded)
         if not where.has_prototype:
             return constant(None)
         if depth == _DEEPEST_PROTOTYPE:
@@ -131,7 +139,14 @@ def set_field(context: Specialiser, value: Value) -> Value | None:
 
     def access(where: Where, group: list[Origin]) -> None:
         assert where.word is not None, "a key that is written is in the layout or in a table"
+        vacant = context.slow_path(value, writes, cold=False)
+        if where.may_be_vacant:
+            memory = context.memory.of(group, key, places.ANY_FIELD)
+            require_occupied(
+                context, context.load(record, group, where.word, memory, _looked_up(context, group, key)), vacant
+            )
         context.emit(unchecked.STORE_SLOT, [record, stored], unchecked.Slot(where.word, context.memory.of(group, key)))
+        vacant.join(None)
 
     _dispatch(context, record, writable, key, access, lambda: context.generic(value, writes))
     return None
@@ -148,6 +163,7 @@ def _make(context: Specialiser, origin: Origin, contents: list[Value]) -> Value:
     layout = context.knowledge.layouts[origin]
     prototype = contents[: layout.has_prototype]
     fields = dict(zip(origin.shape.keys, contents[layout.has_prototype :], strict=True))
+    fields |= {key: constant(Marker.DELETED) for key in layout.keys[len(layout.keys) - layout.late :]}
     for key in layout.keys:
         if key not in fields:
             inherited = _read(context, prototype[0], origin.prototype.fact, key) if prototype else None

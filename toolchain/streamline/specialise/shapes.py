@@ -3,21 +3,50 @@
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
+from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
+from toolchain.mcode.constants import Marker
 from toolchain.mcode.ir import Block, Value, constant
-from toolchain.streamline.analysis.origins import DELETED, Origin
+from toolchain.streamline.analysis.origins import DELETED, IS_KEY, Origin
+from toolchain.streamline.edit import Fallback
 from toolchain.streamline.layouts import MOST_TESTS
 from toolchain.streamline.specialise.context import Specialiser
 
 Plan = TypeVar("Plan", bound=Hashable)
 
 
-def never_has_table(context: Specialiser, origin: Origin) -> bool:
+def may_spill(context: Specialiser, origin: Origin) -> bool:
+    """Whether some of its keys may be in a table."""
+    if not origin.in_heap:
+        return False
+    if origin.contents.fact.kinds:
+        return True
+    layout = context.knowledge.layouts[origin]
+    early = layout.keys[: len(layout.keys) - layout.late]
+    return any(key not in layout.keys or (origin.marks & DELETED and key in early) for key in origin.written)
+
+
+def has_fixed_keys(context: Specialiser, origin: Origin) -> bool:
     if not origin.in_heap:
         return True
-    if origin.marks & DELETED or origin.contents.fact.kinds:
+    return not (origin.marks & DELETED or may_spill(context, origin) or context.knowledge.layouts[origin].late)
+
+
+def never_has_table(context: Specialiser, origin: Origin) -> bool:
+    return has_fixed_keys(context, origin) and not (origin.in_heap and origin.marks & IS_KEY)
+
+
+def may_be_vacant(context: Specialiser, origin: Origin, key: str) -> bool:
+    """Whether the shape has a slot for the key, which may hold Marker.DELETED."""
+    layout = context.knowledge.layouts.get(origin)
+    if not (origin.in_heap and layout and key in layout.keys):
         return False
-    return all(key in context.knowledge.layouts[origin].keys for key in origin.written)
+    return bool(origin.marks & DELETED) or layout.keys.index(key) >= len(layout.keys) - layout.late
+
+
+def require_occupied(context: Specialiser, loaded: Value, vacant: Fallback) -> None:
+    loaded.kinds |= k.MARKER
+    vacant.require(context.emit(ops.SAME, [loaded, constant(Marker.DELETED)]), expected=False)
 
 
 def dispatch(

@@ -6,8 +6,10 @@ from toolchain.mcode.constants import Bits, StaticArray
 from toolchain.mcode.ir import Value, constant
 from toolchain.mcode.unchecked import ELEMENTS_WORD, TEXT_HASH_WORD, TEXT_LENGTH_WORD, Slot
 from toolchain.streamline.analysis.facts import ALL_BITS, MAX_LENGTH, integers
+from toolchain.streamline.edit import Fallback
 from toolchain.streamline.specialise.context import Specialiser
 
+_NEW_TEXT = k.TEXT | k.HEAP
 _ASCII = StaticArray([chr(point) for point in range(128)])
 
 
@@ -37,3 +39,22 @@ def character(context: Specialiser, value: Value) -> Value | None:
     slow.require(context.emit(unchecked.INT_LESS, [value.args[0], constant(len(_ASCII.elements))]))
     table = constant(_ASCII)
     return slow.join(context.emit(unchecked.LOAD_ELEMENT, [table, value.args[0]], Slot(ELEMENTS_WORD, 0), k.TEXT))
+
+
+def numeral(context: Specialiser, value: Value) -> Value | None:
+    def spell() -> Value:
+        text, *others = [context.emit(ops.TO_TEXT, [each], kinds=_NEW_TEXT) for each in value.args]
+        for other in others:
+            text = context.emit(ops.ADD, [text, constant(value.aux.separator)], kinds=_NEW_TEXT)
+            text = context.emit(ops.ADD, [text, other], kinds=_NEW_TEXT)
+        return text
+
+    facts = context.facts_of(value)
+    if not all(fact.kinds & k.INT for fact in facts):
+        return spell()
+    as_text = Fallback(context, spell)
+    for number, fact in zip(value.args, facts, strict=True):
+        context.require_kind(as_text, number, fact, k.INT)
+    if any((bound + value.aux.bias) >> value.aux.bits for fact in facts for bound in (fact.low, fact.high)):
+        as_text.require(context.emit(unchecked.NUMERAL_FITS, list(value.args), value.aux))
+    return as_text.join(context.emit(unchecked.NUMERAL_CODE, list(value.args), value.aux))

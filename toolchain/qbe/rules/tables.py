@@ -1,0 +1,39 @@
+"""The entries of records' tables, and the codes of numerals."""
+
+from toolchain.layout.encoding import signed, small_integer
+from toolchain.mcode import unchecked
+from toolchain.mcode.ir import Value
+from toolchain.qbe.builder import Comparison
+from toolchain.qbe.context import Context, rule
+from toolchain.qbe.il import Operand, Temp
+from toolchain.qbe.rules.objects import store_with_barrier
+
+
+@rule(unchecked.LOAD_ENTRY)
+def _load_entry(context: Context, value: Value) -> Temp:
+    return context.load_value(value, context.widen(context.word(value.args[0])))
+
+
+@rule(unchecked.STORE_ENTRY)
+def _store_entry(context: Context, value: Value) -> None:
+    address, stored = value.args
+    store_with_barrier(context, stored, context.whole(stored), context.widen(context.word(address)))
+
+
+@rule(unchecked.NUMERAL_FITS)
+def _numeral_fits(context: Context, value: Value) -> Comparison:
+    all_bits: Operand = 0
+    for number in value.args:
+        field = context.binary("add", context.word(number), small_integer(value.aux.bias))
+        all_bits = context.binary("or", all_bits, field)
+    return Comparison("ult", all_bits, small_integer(1 << value.aux.bits))
+
+
+@rule(unchecked.NUMERAL_CODE)
+def _numeral_code(context: Context, value: Value) -> Operand:
+    form = value.aux
+    shifts = [form.shift + index * form.bits for index in range(form.numbers)]
+    code: Operand = signed(form.tag + sum(form.bias << shift for shift in shifts))
+    for number, shift in zip(value.args, shifts, strict=True):
+        code = context.binary("add", code, context.binary("shl", context.word(number), shift - 1))
+    return code

@@ -1,0 +1,126 @@
+"""Find the field that a computed key names, in a record whose shape is known.
+
+A text holds its hash. A few of those bits, chosen at build time so that no two keys share them, index a table of field
+positions.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from toolchain.layout.encoding import PLAIN_HASH, text_hash
+from toolchain.mcode import kinds as k
+from toolchain.mcode import ops, unchecked
+from toolchain.mcode.constants import Bits, Constant, Shape, StaticArray, kind_of
+from toolchain.mcode.ir import Value, constant
+from toolchain.mcode.primitives import tables
+from toolchain.mcode.unchecked import ELEMENTS_WORD, TEXT_HASH_WORD, Slot
+from toolchain.streamline.analysis.facts import Fact
+from toolchain.streamline.analysis.origins import Origin
+from toolchain.streamline.edit import Fallback
+from toolchain.streamline.layouts import MOST_TESTS
+from toolchain.streamline.specialise.context import Specialiser
+from toolchain.streamline.specialise.shapes import dispatch, never_has_table
+
+_MOST_KEYS = 64
+_MOST_FIELDS = 120  # so that a position fits in a byte
+_WIDEST_INDEX = 10  # bits
+
+
+class _PerfectHash(NamedTuple):
+    shift: int
+    slots: list[str | None]
+
+
+@lru_cache(maxsize=64)
+def _perfect_hash(keys: tuple[str, ...]) -> _PerfectHash | None:
+    hashes = [text_hash(key) for key in keys]
+    for width in range(len(keys).bit_length(), _WIDEST_INDEX + 1):
+        for shift in range(32 - width, 0, -1):  # the top bits need no mask
+            positions = {digest >> shift & (1 << width) - 1: key for digest, key in zip(hashes, keys, strict=True)}
+            if len(positions) == len(keys):
+                return _PerfectHash(shift, [positions.get(position) for position in range(1 << width)])
+    return None
+
+
+class FieldsByKey:
+    def __init__(self, context: Specialiser, origins: list[Origin], key: Fact) -> None:
+        self.context = context
+        self.key = key
+        self.shapes = {origin: context.knowledge.layouts.get(origin) for origin in origins}
+        distinct = list(dict.fromkeys(self.shapes.values()))
+        named = [text.constant for text in context.origins.among(key, k.TEXT)]
+        self.all_named = all(isinstance(text, str) for text in named)  # so a hash is enough to tell which it is
+        in_shapes = dict.fromkeys(name for shape in distinct if shape for name in shape.keys)
+        self.keys = [text for text in named if isinstance(text, str)] if self.all_named else list(in_shapes)
+        is_moot = all(distinct) and not any(name in in_shapes for name in self.keys)
+        is_small = len(self.keys) <= _MOST_KEYS and all(each and len(each.keys) <= _MOST_FIELDS for each in distinct)
+        is_worth_it = not is_moot and is_small and len(distinct) <= MOST_TESTS and context.guards_pay
+        self.hash = _perfect_hash(tuple(self.keys)) if is_worth_it else None
+        self.is_usable = self.hash is not None
+        self.memory = context.memory.of(origins, *in_shapes) if self.hash else 0
+        tells_shapes = len(distinct) == 1 or all(never_has_table(context, origin) for origin in origins)
+        # Whether a key that this does not find is certainly in no field.
+        self.is_exact = is_moot or (self.is_usable and tells_shapes)
+        # Whether each shape has every key that is foreseen.
+        self.is_complete = all(shape and all(name in shape.keys for name in self.keys) for shape in distinct)
+        self._needs_test = not (self.is_complete and tells_shapes)
+
+    def find_word(self, record: Value, key: Value, missing: Fallback, reason: str) -> Value:
+        """The position of the field. The key is a text."""
+        context = self.context
+        assert self.hash
+        shift, slots = self.hash
+        bits = context.emit(ops.SHIFT_RIGHT_UNSIGNED, [self._hash_of(key), constant(Bits(shift))])
+        if (len(slots) << shift) < 1 << 32:
+            bits = context.emit(ops.BIT_AND, [bits, constant(Bits(len(slots) - 1))])
+        index = context.emit(unchecked.TAG, [bits])
+        if not self.all_named:
+            self._require_equal(self._look_in(list(slots), index), key, missing)
+
+        def word_in(shape: Shape, _: list[Origin]) -> Value:
+            return self._look_in(
+                [shape.word_of(name) if name is not None and name in shape.keys else 0 for name in slots], index
+            )
+
+        word = dispatch(context, record, self.shapes, word_in, lambda: constant(0), reason)
+        assert word
+        if self._needs_test:
+            missing.require(context.emit(ops.SAME, [word, constant(0)]), expected=False)
+        return word
+
+    def _hash_of(self, key: Value) -> Value:
+        context = self.context
+        bits = context.emit(unchecked.LOAD_SLOT, [key], Slot(TEXT_HASH_WORD, 0), k.BITS)
+        texts = self.key.origins & context.origins.of_kind[k.TEXT]
+        context.memory.safe_for[bits] = Fact(k.TEXT, origins=texts)
+        if not texts & context.origins.in_heap:
+            return bits
+        # A view has no hash there, and a text made at run time may not have one yet.
+        unhashed = Fallback(context, lambda: context.emit(tables.TEXT_HASH, [key]), cold=False)
+        flag = context.emit(ops.BIT_AND, [bits, constant(Bits(PLAIN_HASH))])
+        unhashed.require(context.emit(ops.SAME, [flag, constant(Bits(0))]), expected=False)
+        hashed = unhashed.join(bits)
+        assert hashed
+        return hashed
+
+    def _require_equal(self, name: Value, key: Value, missing: Fallback) -> None:
+        context = self.context
+
+        def compare_characters() -> None:
+            missing.require(context.is_kind(name, name.kinds, k.TEXT))
+            outcome = context.emit(tables.TEXT_EQUAL, [name, key])
+            missing.require(context.emit(ops.SAME, [outcome, constant(Bits(0))]), expected=False)
+
+        may_be_a_copy = self.key.origins & context.origins.of_kind[k.TEXT] & context.origins.in_heap
+        otherwise = Fallback(context, compare_characters, cold=False) if may_be_a_copy else missing
+        otherwise.require(context.emit(ops.SAME, [name, key]))
+        if may_be_a_copy:
+            otherwise.join(None)
+
+    def _look_in(self, table: list[Constant], index: Value) -> Value:
+        kinds = 0
+        for entry in table:
+            kinds |= kind_of(entry)
+        slot = Slot(ELEMENTS_WORD, 0, used_bytes=int(kinds == k.INT))
+        shared = self.context.knowledge.key_lists.setdefault(tuple(table), StaticArray(table))
+        return self.context.emit(unchecked.LOAD_ELEMENT, [constant(shared), index], slot, kinds)
