@@ -8,6 +8,7 @@ from collections import Counter
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Global, Program, Value, constant
 from toolchain.streamline.analysis import facts
+from toolchain.streamline.analysis.ceilings import Ceilings
 from toolchain.streamline.analysis.graph_builder import build_graph
 from toolchain.streamline.analysis.initialisation import read_early, stored_late
 from toolchain.streamline.analysis.nodes import Node, given
@@ -15,7 +16,7 @@ from toolchain.streamline.analysis.solver import Solver
 
 
 def infer(program: Program) -> Solver:
-    solver = Solver(program, build_graph)
+    solver = Solver(program, build_graph, Ceilings().raise_to)
     stores = Counter(
         value.aux for function in program.functions for value in function.values() if value.op is ops.STORE_GLOBAL
     )

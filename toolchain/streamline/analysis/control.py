@@ -7,7 +7,7 @@ from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import StaticFunction
 from toolchain.mcode.ir import Block, Exit, Function, Value, constant
 from toolchain.streamline.analysis import facts, narrowing
-from toolchain.streamline.analysis.facts import NOTHING, Fact, join, widen
+from toolchain.streamline.analysis.facts import NOTHING, Fact, join
 from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.solver import PATIENCE, Solver
 from toolchain.streamline.analysis.trips import total_range
@@ -48,11 +48,7 @@ def merge(solver: Solver, node: Node) -> Fact:
             node.growths += total.low < node.fact.low or total.high > node.fact.high
             return merged._replace(low=total.low, high=total.high)
         node.growths += 1
-        # A counter would creep up one step at a time, and use up the patience of all that it flows into.
-        if is_counter(node.value):
-            return widen(entering, merged, at_once=True)
-        if node.growths > PATIENCE:
-            return widen(entering, merged)
+        return solver.widened(node, entering, merged, node.args, is_counter(node.value))
     return merged
 
 

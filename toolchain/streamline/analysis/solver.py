@@ -29,10 +29,16 @@ from toolchain.streamline.analysis.origins import Origin, Origins
 _WIDE = 64  # operands
 _CROWDED = 24  # origins of a receiver or a callee
 PATIENCE = 4  # how often a range may grow before it is widened
+_MOST_GUESSES = 12
 
 
 class Solver:
-    def __init__(self, program: Program, build_graph: Callable[["Solver", Function], None]) -> None:
+    def __init__(
+        self,
+        program: Program,
+        build_graph: Callable[["Solver", Function], None],
+        guess: Callable[[Fact, Fact, list[Node]], Fact | None],
+    ) -> None:
         self.program = program
         self.model = model_named(program.numbers)
         self.origins = Origins()
@@ -50,6 +56,7 @@ class Solver:
         self.late_globals: set[Global] = set()  # their facts may not hold before the tests that guard a load
         self.field_stores: dict[tuple[int, str | None], Fact] = {}  # already made, by origins and key
         self._build_graph = build_graph
+        self._guess = guess
         self._queue: deque[Node] = deque()
         self._to_mark: list[tuple[int, int]] = []
         self._current: Node | None = None
@@ -106,13 +113,19 @@ class Solver:
             return
         if old.low <= old.high and (new.low < old.low or new.high > old.high):
             place.growths += 1
-            if place.growths > PATIENCE:
-                new = widen(old, new)
+            new = self.widened(place, old, new, self._current.args if self._current else [], is_counter=False)
         place.fact = new
         self._wake(place)
         if owner := place.owner:
             passed_on = marks.DEEP_MARKS | marks.KEYED if place is owner.prototype else marks.DEEP_MARKS
             self.mark(fact, owner.marks & passed_on)
+
+    def widened(self, place: Place, old: Fact, new: Fact, sources: list[Node], is_counter: bool) -> Fact:
+        """A counter would creep up one step at a time, and use up the patience of all that it flows into."""
+        may_guess = (is_counter or place.growths > 1) and place.growths < _MOST_GUESSES
+        if may_guess and (guess := self._guess(old, new, sources)):
+            return guess
+        return widen(old, new, at_once=is_counter) if is_counter or place.growths > PATIENCE else new
 
     def store_field(self, origin: Origin, key: str | None, fact: Fact) -> None:
         self.store(origin.contents if key is None else origin.field(key), fact)

@@ -1,0 +1,77 @@
+"""Guess where a growing range will stop, from the tests and masks on the way to it, so that widening stops there too.
+
+A guess is only a rung for widening to try. If it is wrong the range grows past it, so no result depends on one.
+"""
+
+from toolchain.mcode import kinds as k
+from toolchain.mcode import ops
+from toolchain.streamline.analysis import narrowing
+from toolchain.streamline.analysis.facts import Fact
+from toolchain.streamline.analysis.nodes import Node
+
+_MOST_STEPS = 40
+_UP, _DOWN = 1, -1
+_STRICTNESS: dict[int, dict[object, int]] = {
+    _UP: {narrowing.below: 1, narrowing.at_most: 0},
+    _DOWN: {narrowing.above: 1, narrowing.at_least: 0},
+}
+
+
+class Ceilings:
+    def __init__(self) -> None:
+        self._reached: dict[int, set[int]] = {_UP: set(), _DOWN: set()}  # a range that ends at one has likely stopped
+        self._sign = _UP  # a lower bound is found as the upper bound of the negation
+        self._steps = 0
+
+    def raise_to(self, old: Fact, new: Fact, sources: list[Node]) -> Fact | None:
+        """`new`, with each bound that has grown moved on to its ceiling. None if one of them has none."""
+        bounds = {}
+        for self._sign in (_DOWN, _UP):
+            bound = self._bound(new)
+            if bound > self._bound(old):
+                self._steps = 0
+                guesses = [self._of(node) for node in sources if self._bound(node.fact) == bound]
+                likely = [guess for guess in guesses if guess is not None and bound <= guess <= k.INT_MAX]
+                if not likely:
+                    return None
+                bound = min(likely)
+                self._reached[self._sign].add(bound)
+            bounds[self._sign] = bound * self._sign
+        return new._replace(low=bounds[_DOWN], high=bounds[_UP])
+
+    def _bound(self, fact: Fact) -> int:
+        return fact.high if self._sign == _UP else -fact.low
+
+    def _of(self, node: Node) -> int | None:
+        self._steps += 1
+        op, bound = node.value.op, self._bound(node.fact)
+        if self._steps > _MOST_STEPS or node.fact.low > node.fact.high:
+            return None
+        if node.rule is narrowing.narrowed:
+            return self._of_narrowed(node)
+        if op is ops.CONSTANT:
+            return bound
+        if op is ops.PHI:
+            guesses = [self._of(arg) for arg, is_back in zip(node.args, node.aux.back_edges, strict=True) if not is_back]
+            if not any(node.aux.back_edges):
+                return max((guess for guess in guesses if guess is not None and guess >= bound), default=None)
+        elif op in (ops.ADD, ops.SUBTRACT, ops.TO_BITS, ops.FROM_BITS):
+            if (first := self._of(node.args[0])) is not None:
+                return bound + first - self._bound(node.args[0].fact)
+            return None
+        elif op is ops.REMAINDER:
+            return node.args[1].fact.high - 1
+        elif op is ops.BIT_AND and self._sign == _UP:
+            return max(arg.fact.high for arg in node.args)
+        return bound if bound in self._reached[self._sign] else None
+
+    def _of_narrowed(self, node: Node) -> int | None:
+        narrow, tested = node.aux.narrow, None
+        if node.aux.other and node.aux.key is None:
+            limit = self._bound(node.args[1].fact)
+            if narrow in _STRICTNESS[self._sign]:
+                tested = limit - _STRICTNESS[self._sign][narrow]
+            elif narrow is narrowing.unequal_to and limit > self._bound(node.fact):
+                tested = limit - 1
+        guesses = [guess for guess in (tested, self._of(node.args[0])) if guess is not None]
+        return min((guess for guess in guesses if guess >= self._bound(node.fact)), default=None)
