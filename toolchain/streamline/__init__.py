@@ -12,7 +12,6 @@ from toolchain.options import BuildOptions
 from toolchain.streamline.capacity import reserve_capacity
 from toolchain.streamline.characters import use_code_points
 from toolchain.streamline.constructors import absorb_first_stores
-from toolchain.streamline.demands import require_early
 from toolchain.streamline.entries import share_entries
 from toolchain.streamline.forwarding import forward_reads
 from toolchain.streamline.jumps import thread_jumps
@@ -36,16 +35,12 @@ def _each(change: Callable[[Function], None], native_only: bool = False) -> Pass
 _AFTER_INLINING = tuple(
     map(_each, (absorb_first_stores, replace_scalars, forward_reads, use_code_points, reserve_capacity))
 )
-_BEFORE_SPECIALISING = (
-    _each(find_numerals, native_only=True),
-    _each(shift_in_place),
-    _each(require_early, native_only=True),
-)
 
 # Each round starts with an inference. The passes that need its facts come before those that add code it has not seen.
 ROUNDS: tuple[tuple[Pass, ...], ...] = (
-    (Round.fold, Round.clone, Round.inline, *_AFTER_INLINING),
-    (Round.fold, Round.hoist, Round.clone, Round.inline_last, *_AFTER_INLINING, *_BEFORE_SPECIALISING),
+    (Round.fold, Round.clone, Round.inline, *_AFTER_INLINING, Round.unroll),
+    (Round.fold, Round.clone, Round.inline_last, *_AFTER_INLINING, Round.unroll),
+    (Round.fold, Round.hoist, _each(find_numerals, native_only=True), _each(shift_in_place), Round.require_early),
     (
         Round.store_in_steps,
         Round.specialise,

@@ -4,57 +4,64 @@ A loop that relies on such a value not being null gets a cold copy, which runs i
 null in the usual one.  Needs: the facts that folding used, weights.  Keeps: SSA.
 """
 
-from toolchain.graph import Dominators, Loop, find_loops
+from toolchain.graph import Dominators, Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
+from toolchain.mcode.constants import StaticArray
 from toolchain.mcode.effects import CALLS, KEEPS, WRITES
 from toolchain.mcode.ir import Block, Function, Value, constant
+from toolchain.streamline.analysis.bounds import in_bounds
 from toolchain.streamline.analysis.facts import ANYTHING, Fact
 from toolchain.streamline.analysis.narrowing import CHECKS_OPERANDS
 from toolchain.streamline.analysis.nodes import Node, given
 from toolchain.streamline.analysis.origins import ESCAPED
-from toolchain.streamline.analysis.rules import RULES
+from toolchain.streamline.analysis.rules import RULES, primitive_result
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.edit import Replacements, block_like, copy_blocks, split_edge
+from toolchain.streamline.edit import Replacements, block_like, new_phi, split_edge, substitute
+from toolchain.streamline.loop_copies import Definitions, add_copy, entry_of, give_own_entries, hot_inner_loops
+from toolchain.streamline.nulls import SUMS
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy
 
-_HOT = 100.0  # runs of the loop's head
+_RARE = 0.2  # of a loop's trips
+_EMPTY = StaticArray([])
 _LARGEST_COPIED = 80  # values
-_MOST_LOOPS = 40  # in one function
 _RELIES_ON_OPERANDS = CHECKS_OPERANDS | {ops.GET_INDEX, ops.LENGTH}
 _TESTS = (ops.TRUTHY, ops.SAME, ops.EQUAL, ops.IS_KIND)
-_ARITHMETIC = (ops.ADD, ops.SUBTRACT, ops.MULTIPLY)
 
 
 def hoist_invariants(solver: Solver, function: Function) -> None:
     dominators = Dominators(function.blocks[0])
-    loops = find_loops(dominators)
-    outer = {loop.parent for loop in loops.values()}
-    innermost = [loop for block, loop in loops.items() if block is loop.header and loop not in outer]
-    definitions: dict[Value, dict[Block, Value]] = {}
-    changed = False
-    for loop in innermost[:_MOST_LOOPS]:
-        header = loop.header
+    definitions: Definitions = {}
+    repeats: Replacements = {}
+    loops = [
+        loop
+        for loop in hot_inner_loops(function, dominators)
+        if not any(value.op.effects & (CALLS | KEEPS) for block in loop.blocks for value in block.body)
+    ]
+    give_own_entries(function, loops)
+    for loop in loops:
+        header, before = loop.header, entry_of(loop)
         values = [value for block in loop.blocks for value in block.body]
-        entries = [pred for pred in header.preds if pred not in loop.blocks]
-        if len(entries) > 1 or header.cold or function.weight * header.weight < _HOT:
-            continue
-        if any(value.op.effects & (CALLS | KEEPS) for value in values):
-            continue
-        latches = [pred for pred in header.preds if pred in loop.blocks]
-        always = [block for block in loop.blocks if all(dominators.dominates(block, latch) for latch in latches)]
-        before = split_edge(function, entries[0], header)
         varying = {*values, *(phi for block in loop.blocks for phi in block.phis)}
-        _hoist(solver, always, before, varying, [value for value in values if value.op.effects & WRITES])
-        if len(values) <= _LARGEST_COPIED and (doubted := _relied_on(solver, always, values, varying)):
+        usual = [block for block in loop.blocks if not block.cold and block.weight >= header.weight * _RARE]
+        writes = [value for value in values if value.op.effects & WRITES]
+        facts = _hoist(solver, usual, before, varying, writes, repeats)
+        for value in values:
+            value.args = [repeats.get(arg, arg) for arg in value.args]
+        operands = {arg: facts.get(arg) or _fact(solver, arg) for value in values for arg in value.args[:2]}
+        nullable = {arg: fact for arg, fact in operands.items() if arg not in varying and fact.kinds & k.NULL}
+        doubted = _relied_on(loop, dominators, varying, nullable) if len(values) <= _LARGEST_COPIED else []
+        if doubted:
             tests = [Value(ops.SAME, [value, constant(None)]) for value in doubted]
-            for copy in add_copy(function, loop, before, tests, definitions):
+            for copy in add_copy(function, loop, tests, definitions):
                 copy.cold = True
-        changed = True
+        rows = {arg: fact for arg, fact in nullable.items() if arg not in doubted}
+        _read_empty_for_null(solver, function, entry_of(loop), [value for block in usual for value in block.body], rows)
+    substitute(function, repeats)
     if definitions:
         repair(function, definitions)
-    if changed:
+    if loops:
         tidy(function)
 
 
@@ -64,26 +71,37 @@ def _fact(solver: Solver, value: Value) -> Fact:
     return solver.nodes[value].fact if value in solver.nodes else ANYTHING
 
 
-def _hoist(solver: Solver, blocks: list[Block], before: Block, varying: set[Value], writes: list[Value]) -> None:
-    moved: dict[Value, Fact] = {}  # before the loop, the tests inside it no longer narrow them
+def _hoist(
+    solver: Solver, blocks: list[Block], before: Block, varying: set[Value], writes: list[Value], repeats: Replacements
+) -> dict[Value, Fact]:
+    """Gives the facts of what it moved: before the loop, the tests inside it no longer narrow them."""
+    moved: dict[Value, Fact] = {}
+    first: dict[object, Value] = {}
     for block in blocks:
         kept = []
         for value in block.body:
-            facts = [moved.get(arg) or _fact(solver, arg) for arg in value.args]
-            if varying.isdisjoint(value.args) and _gives_the_same(solver, value, facts, writes):
-                varying.remove(value)
+            args = [repeats.get(arg, arg) for arg in value.args]
+            facts = [moved.get(arg) or _fact(solver, arg) for arg in args]
+            if not (varying.isdisjoint(args) and _gives_the_same(solver, value, facts, writes)):
+                kept.append(value)
+                continue
+            varying.remove(value)
+            key = value.op, value.aux, *((arg.kinds, arg.aux) if arg.op is ops.CONSTANT else arg for arg in args)
+            if first.setdefault(key, value) is value:
                 before.body.append(value)
                 moved[value] = _fact_from(solver, value, facts)
+                value.kinds = solver.origins.kinds_of(moved[value]) or value.kinds
             else:
-                kept.append(value)
+                repeats[value] = first[key]
         block.body = kept
+    return moved
 
 
 def _fact_from(solver: Solver, value: Value, facts: list[Fact]) -> Fact:
     operands = [Node(given, constant(None), []) for _ in facts]
     for operand, fact in zip(operands, facts, strict=True):
         operand.fact = fact
-    return RULES[value.op](solver, Node(given, value, operands))
+    return RULES.get(value.op, primitive_result)(solver, Node(given, value, operands))
 
 
 def _gives_the_same(solver: Solver, value: Value, facts: list[Fact], writes: list[Value]) -> bool:
@@ -91,7 +109,9 @@ def _gives_the_same(solver: Solver, value: Value, facts: list[Fact], writes: lis
     op = value.op
     if op is ops.LOAD_GLOBAL:
         return value.aux not in solver.late_globals and all(write.aux is not value.aux for write in writes)
-    if op in _ARITHMETIC:
+    if op in (ops.CODE_POINT_AT, ops.LENGTH) and not facts[0].kinds & ~(k.TEXT | k.NULL):
+        return True
+    if op in SUMS:
         return not (facts[0].kinds | facts[1].kinds) & ~ops.NUMERIC
     if op is ops.GET_FIELD and not facts[0].kinds & ~(k.RECORD | k.NULL):
         # Only by key, since the field may be a prototype's.
@@ -115,49 +135,50 @@ def _may_set(solver: Solver, write: Value, key: str) -> bool:
     return write.op in (ops.SET_INDEX, ops.DELETE_KEY) and bool(_fact(solver, write.args[0]).kinds & k.RECORD)
 
 
-def _relied_on(solver: Solver, always: list[Block], values: list[Value], varying: set[Value]) -> list[Value]:
-    """The invariants that may be null, although every trip uses them and none asks."""
-    asked = {arg for value in values if value.op in _TESTS for arg in value.args}
-    used = {
-        arg: None
-        for block in always
-        for value in block.body
-        if value.op in _RELIES_ON_OPERANDS and value not in asked  # as in `options.step || 1`
-        for arg in value.args[:2]
-        if arg not in varying and arg not in asked
-    }
-    return [arg for arg in used if (kinds := _fact(solver, arg).kinds) & k.NULL and kinds != k.NULL]
-
-
-def add_copy(
-    function: Function,
+def _relied_on(
     loop: Loop[Block],
-    before: Block,
-    tests: list[Value],
-    definitions: dict[Value, dict[Block, Value]],
-) -> list[Block]:
-    """Gives the blocks of a copy of the loop, which runs instead if any of the tests holds. SSA then needs repair."""
-    values: Replacements = {}
-    copies = copy_blocks(loop.blocks, values)
-    for block, copy in copies.items():
-        for value in (*block.phis, *block.body):
-            if value.op.result:
-                definitions[value] = {block: value, copy: values[value]}
-        for outside in (successor for successor in block.succs if successor not in loop.blocks):
-            for phi in outside.phis:
-                phi.args.append(phi.args[outside.preds.index(block)])
-            outside.preds.append(copy)
-    slow = block_like(before)
-    slow.jump(copies[loop.header])
-    slow.succs[0].preds = [slow if pred is before else pred for pred in slow.succs[0].preds[:-1]]
-    function.blocks += [slow, *copies.values()]
-    position = loop.header.preds.index(before)
-    for test in tests:
-        onward = block_like(before)
-        before.body.append(test)
-        before.branch(test, slow, onward)
-        function.blocks.append(onward)
-        before = onward
-    before.jump(loop.header)
-    loop.header.preds[position] = loop.header.preds.pop()
-    return [slow, *copies.values()]
+    dominators: Dominators[Block],
+    varying: set[Value],
+    nullable: dict[Value, Fact],
+) -> list[Value]:
+    """The invariants that may be null, although nothing asks, and every trip uses them or may well write to them."""
+    latches = [pred for pred in loop.header.preds if pred in loop.blocks]
+    asked = {arg for block in loop.blocks for value in block.body if value.op in _TESTS for arg in value.args}
+    # Such a test, like `y > 0`, may be there to keep the loop from a null.
+    has_guard = any(block.control and varying.isdisjoint(block.control.args) for block in loop.blocks)
+    used: dict[Value, None] = {}
+    for block in loop.blocks:
+        always = all(dominators.dominates(block, latch) for latch in latches)
+        for value in block.body:
+            if always and value.op in _RELIES_ON_OPERANDS and value not in asked:  # as in `options.step || 1`
+                used |= dict.fromkeys(value.args[:2])
+            elif value.op is ops.SET_INDEX and value.args[0].op is ops.GET_INDEX and not has_guard:
+                used[value.args[0]] = None
+    return [arg for arg in used if arg in nullable and nullable[arg].kinds != k.NULL and arg not in asked]
+
+
+def _read_empty_for_null(
+    solver: Solver, function: Function, before: Block, values: list[Value], nullable: dict[Value, Fact]
+) -> None:
+    """An empty array gives what null does to every index, and its length can be loaded before the loop."""
+    stand_ins: dict[Value, Value] = {}
+    for value in values:
+        row = value.args[0] if value.op is ops.GET_INDEX else None
+        if row not in nullable or nullable[row].kinds != k.ARRAY | k.NULL or value not in solver.nodes:
+            continue
+        lengths = [origin.length.fact for origin in solver.origins.among(nullable[row], k.ARRAY)]
+        if all(each.low == each.high for each in lengths) or in_bounds(solver, *solver.nodes[value].args):
+            continue
+        if row not in stand_ins:
+            header = before.succs[0]
+            after = split_edge(function, before, header)
+            absent = block_like(before)
+            function.blocks.append(absent)
+            before.body.append(Value(ops.SAME, [row, constant(None)]))
+            after.preds = []
+            before.branch(before.body[-1], absent, after)
+            absent.jump(after)
+            stand_ins[row] = new_phi([row, constant(_EMPTY)])
+            after.phis.append(stand_ins[row])
+            before = after
+        value.args[0] = stand_ins[row]

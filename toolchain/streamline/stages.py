@@ -4,8 +4,10 @@ from toolchain.mcode import kinds, ops
 from toolchain.mcode.ir import Function, Program, Value
 from toolchain.streamline.analysis import infer
 from toolchain.streamline.analysis.facts import Fact
+from toolchain.streamline.analysis.initialisation import under_handlers
 from toolchain.streamline.calls import called_indirectly, keep_needed_functions
 from toolchain.streamline.cloning import clone_by_arguments
+from toolchain.streamline.demands import require_early
 from toolchain.streamline.fold import Folder
 from toolchain.streamline.inline import Inliner
 from toolchain.streamline.invariants import hoist_invariants
@@ -20,6 +22,7 @@ from toolchain.streamline.steps.merges import merge_numbers
 from toolchain.streamline.steps.small_loops import copy_for_small_numbers
 from toolchain.streamline.steps.storage import store_in_steps
 from toolchain.streamline.tail_calls import make_loops, plan_tail_calls
+from toolchain.streamline.unroll import unroll_short_loops
 from toolchain.streamline.weights import estimate_weights
 
 
@@ -57,6 +60,15 @@ class Round:
     def hoist(self) -> None:
         for function in self.program.functions:
             hoist_invariants(self.solver, function)
+
+    def require_early(self) -> None:
+        guarded = under_handlers(self.solver)
+        for function in () if self.for_interpreter else self.program.functions:
+            require_early(function, function in guarded)
+
+    def unroll(self) -> None:
+        if not self.for_interpreter:
+            unroll_short_loops(self.program.functions)
 
     def clone(self) -> None:
         clone_by_arguments(self.solver, self.program.functions, self.arguments)

@@ -41,16 +41,15 @@ Value pit_character(Value code_point) {
 }
 
 static void set_element(Value array, Value index, Value value) {
+  if (!pit_is_num(index)) pit_fail("an array's index must be a number, not %k%e", index);
   if (pit_object_is_stone(array)) pit_fail("cannot set an element of a stone array%e");
   PitArray *items = pit_items(array);
   if (is_inside(index, items->length)) {
     pit_store(&items->elements[pit_to_int(index)], value);
   } else if (index == items->length) {
     pit_push(array, value);
-  } else if (pit_is_num(index)) {
-    pit_fail("cannot write at index %v of an array of length %v%e", index, items->length);
   } else {
-    pit_fail("an array's index must be a number, not %k%e", index);
+    pit_fail("cannot write at index %v of an array of length %v%e", index, items->length);
   }
 }
 

@@ -35,6 +35,8 @@ def _below_length(solver: Solver, index: Node, array: object) -> bool:
         if len(pending) > _SEARCH_STEPS:
             break
         if node.rule is narrowing.narrowed:
+            if node.aux.narrow is narrowing.inside and slack >= 0 and _identity(solver, node.aux.other) is array:
+                return True
             pending.append((node.args[0], slack))
             is_upper_bound = node.aux.key is None and node.aux.narrow in (narrowing.below, narrowing.at_most)
             if is_upper_bound and not solver.read(node.args[1]).kinds & k.FRACTION:
@@ -42,17 +44,17 @@ def _below_length(solver: Solver, index: Node, array: object) -> bool:
         elif value.op is ops.LENGTH:
             if slack > 0 and _identity(solver, value.args[0]) is array:
                 return True
-        elif (step := _constant_step(value)) is not None:
+        elif (step := constant_step(value)) is not None:
             if not solver.read(node.args[0]).kinds & k.FRACTION:
                 pending.append((node.args[0], slack - step))
         elif value.op is ops.PHI and len(value.args) == 2:
             for start, update in ((0, 1), (1, 0)):
-                if (_constant_step(value.args[update]) or 0) < 0 and value.args[update].args[0] is value:
+                if (constant_step(value.args[update]) or 0) < 0 and value.args[update].args[0] is value:
                     pending.append((node.args[start], slack))  # it only counts down from there
     return False
 
 
-def _constant_step(value: Value) -> int | None:
+def constant_step(value: Value) -> int | None:
     if value.op in (ops.ADD, ops.SUBTRACT) and value.args[1].op is ops.CONSTANT and value.args[1].kinds == k.INT:
         return int(value.args[1].aux if value.op is ops.ADD else -value.args[1].aux)
     return None

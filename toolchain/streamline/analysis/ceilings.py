@@ -52,8 +52,8 @@ class Ceilings:
         if op is ops.CONSTANT:
             return bound
         if op is ops.PHI:
-            guesses = [self._of(arg) for arg, is_back in zip(node.args, node.aux.back_edges, strict=True) if not is_back]
             if not any(node.aux.back_edges):
+                guesses = [self._of(arg) for arg in node.args]
                 return max((guess for guess in guesses if guess is not None and guess >= bound), default=None)
         elif op in (ops.ADD, ops.SUBTRACT, ops.TO_BITS, ops.FROM_BITS):
             if (first := self._of(node.args[0])) is not None:

@@ -31,7 +31,7 @@ def read_early(solver: Solver) -> list[Global]:
         if variable.owner and variable.owner in solver.results:
             owned[variable.owner] = owned.get(variable.owner, 0) | bit
     early = flow.read_unset(owned)
-    guarded = _under_handlers(solver)
+    guarded = under_handlers(solver)
     for body, bits in owned.items():
         early |= bits if body in guarded else bits & ~flow.stored_by[body]
     return flow.listed(early)
@@ -51,7 +51,7 @@ def _callees(solver: Solver, call: Value) -> list[Function]:
     return [*solver.callees.get(call, ()), *(solver.escaped_functions if may_call_escaped(solver, call) else ())]
 
 
-def _under_handlers(solver: Solver) -> set[Function]:
+def under_handlers(solver: Solver) -> set[Function]:
     """The functions that may stop part way while the program goes on."""
     calls = [call for call in solver.callees if call.op is ops.ATTEMPT]
     guarded = set()

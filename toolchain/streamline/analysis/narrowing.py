@@ -11,7 +11,7 @@ from toolchain.streamline.analysis import facts
 from toolchain.streamline.analysis.facts import BITS_MAX, BITS_MIN, NOTHING, Fact, with_range
 from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.demands import REQUIRE
+from toolchain.streamline.nulls import ARITHMETIC, REQUIRE, null_sources
 
 Narrow = Callable[[Solver, Fact, Any], Fact]
 
@@ -106,6 +106,13 @@ def at_least(solver: Solver, fact: Fact, other: Fact) -> Fact:
     return _ordered(solver, fact, other, other.low, BITS_MAX)
 
 
+def inside(solver: Solver, index: Fact, receiver: Fact) -> Fact:
+    if receiver.kinds & ~(k.ARRAY | k.NULL):
+        return solver.origins.restrict(index, ~k.NULL)
+    lengths = [solver.read(origin.length).high for origin in solver.origins.among(receiver, k.ARRAY)]
+    return with_range(solver.origins.restrict(index, k.INT), 0, max(lengths, default=0) - 1)
+
+
 def with_code(solver: Solver, fact: Fact, function: Function) -> Fact:
     origins = solver.origins.among(fact, k.FUNCTION)
     kept = sum(origin.bit for origin in origins if origin.function in (function, None))
@@ -139,6 +146,15 @@ def from_test(test: Value, outcome: bool) -> Iterator[Narrowing]:
         subject = narrowing.subject
         if subject.op in FIELD_READS and test.op not in (ops.LESS, ops.LESS_EQUAL):
             yield narrowing._replace(subject=subject.args[0], key=subject.args[1].aux)
+        if _rules_out_null(narrowing) and test.op not in (ops.LESS, ops.LESS_EQUAL):
+            yield from _not_null(subject)
+
+
+def _rules_out_null(narrowing: Narrowing) -> bool:
+    other = narrowing.other
+    if other:
+        return other.op is ops.CONSTANT and (other.kinds == k.NULL) == (narrowing.narrow is unequal_to)
+    return narrowing.narrow is truthy or (narrowing.narrow is of_kinds and not narrowing.detail & k.NULL)
 
 
 def _direct(test: Value, outcome: bool) -> Iterator[Narrowing]:
@@ -156,19 +172,8 @@ def _direct(test: Value, outcome: bool) -> Iterator[Narrowing]:
         yield Narrowing(test, truthy if outcome else falsy)
 
 
-_PASSES_NULL_ON = (ops.ADD, ops.SUBTRACT, ops.MULTIPLY, ops.DIVIDE, ops.REMAINDER)
 CHECKS_OPERANDS = frozenset(
-    (
-        *_PASSES_NULL_ON,
-        *FIELD_READS,
-        ops.LESS,
-        ops.LESS_EQUAL,
-        ops.TO_BITS,
-        ops.SET_FIELD,
-        ops.SET_INDEX,
-        ops.PUSH,
-        REQUIRE,
-    )
+    (*ARITHMETIC, *FIELD_READS, ops.LESS, ops.LESS_EQUAL, ops.TO_BITS, ops.SET_FIELD, ops.SET_INDEX, ops.PUSH, REQUIRE)
 )
 
 
@@ -177,16 +182,20 @@ def from_success(value: Value) -> Iterator[Narrowing]:
         if kinds != k.ANY and operand.op is not ops.CONSTANT:
             yield Narrowing(operand, of_kinds, kinds)
             if not kinds & k.NULL:
-                yield from _not_null(operand, depth=3)
+                yield from _not_null(operand)
+    if value.op is ops.SET_INDEX:
+        yield Narrowing(value.args[1], inside, other=value.args[0])
+        yield from _not_null(value.args[1])
 
 
-def _not_null(value: Value, depth: int) -> Iterator[Narrowing]:
-    """A result that is not null did not come from null."""
-    sources = value.args if value.op in _PASSES_NULL_ON else value.args[:1] if value.op in _READS else []
-    for source in sources:
-        yield Narrowing(source, of_kinds, ~k.NULL)
+def _not_null(value: Value, depth: int = 3) -> Iterator[Narrowing]:
+    """A result that is not null did not come from null, or from outside an array."""
+    if not value.kinds & k.NULL:
+        return
+    if value.op is ops.GET_INDEX:
+        yield Narrowing(value.args[1], inside, other=value.args[0])
+    for source in null_sources(value):
+        if source.kinds & k.NULL:
+            yield Narrowing(source, of_kinds, ~k.NULL)
         if depth:
             yield from _not_null(source, depth - 1)
-
-
-_READS = (*FIELD_READS, ops.GET_INDEX)

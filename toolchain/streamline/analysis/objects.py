@@ -2,7 +2,9 @@
 
 from toolchain.layout.numerals import numeral_code
 from toolchain.mcode import kinds as k
-from toolchain.mcode.constants import Shape
+from toolchain.mcode import ops
+from toolchain.mcode.constants import Shape, StaticArray
+from toolchain.mcode.ir import Value
 from toolchain.streamline.analysis import facts
 from toolchain.streamline.analysis import origins as marks
 from toolchain.streamline.analysis.bounds import in_bounds
@@ -157,7 +159,7 @@ def _possible_keys(solver: Solver, key: Fact) -> list[str | None]:
 
 def get_index(solver: Solver, node: Node) -> Fact:
     receiver, index = node.args[0].fact, node.args[1].fact
-    result = _contents(solver, receiver, k.ARRAY) if index.kinds & k.INT else NOTHING
+    result = _elements(solver, receiver, node.value.args[1]) if index.kinds & k.INT else NOTHING
     if receiver.kinds & ~(k.ARRAY | k.RECORD) or (receiver.kinds & k.ARRAY and not _is_element(solver, node)):
         result = join(result, NULL)
     if receiver.kinds & k.TEXT:
@@ -167,6 +169,17 @@ def get_index(solver: Solver, node: Node) -> Fact:
         result = join(result, NULL) if index.kinds & ~k.TEXT else result
         for key in _possible_keys(solver, index):
             result = join(result, _field(solver, receiver, key))
+    return result
+
+
+def _elements(solver: Solver, receiver: Fact, index: Value) -> Fact:
+    result = NOTHING
+    for origin in solver.origins.among(receiver, k.ARRAY):
+        table = origin.constant
+        if index.op is not ops.CONSTANT or origin.in_heap or not isinstance(table, StaticArray):
+            result = join(result, solver.read(origin.contents))
+        elif 0 <= index.aux < len(table.elements):
+            result = join(result, solver.origins.of_constant(table.elements[index.aux]))
     return result
 
 

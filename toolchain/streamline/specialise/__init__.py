@@ -10,8 +10,8 @@ from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Function, Value
 from toolchain.streamline import memory as places
 from toolchain.streamline.analysis.arithmetic import WHOLE_RESULTS
-from toolchain.streamline.demands import REQUIRE
 from toolchain.streamline.fold import padded
+from toolchain.streamline.nulls import REQUIRE
 from toolchain.streamline.numerals import NUMERAL
 from toolchain.streamline.specialise import arrays, keyed, numbers, records, texts
 from toolchain.streamline.specialise.context import Knowledge, Rule, Specialiser

@@ -14,10 +14,10 @@ from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.initialisation import may_call_escaped
 from toolchain.streamline.analysis.origins import STONE, Origin
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.demands import REQUIRE
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.fold import Folder
 from toolchain.streamline.memory import Callees, Memory
+from toolchain.streamline.nulls import REQUIRE
 
 
 class Knowledge(NamedTuple):
@@ -38,6 +38,7 @@ class Specialiser(Folder):
         self.knowledge = knowledge
         self.memory = knowledge.memory
         self.rules = rules
+        self._early_failures: dict[object, Fallback] = {}
         # The values that disrupt at once if they come out null.
         self.required: dict[Value, Value] = {
             value: following
@@ -93,9 +94,10 @@ class Specialiser(Folder):
         return Fallback(self, lambda: self.emit(value.op, list(value.args), value.aux), fails=True)
 
     def early_failure(self, requirement: Value) -> Fallback:
-        failure = requirement.aux
-        value = Value(failure.op, [constant(each) for each in failure.operands], site=requirement.site)
-        return Fallback(self, lambda: self.keep(value), fails=True)
+        """Requirements in a row that fail alike share one failure."""
+        key = self.original, requirement.site, id(requirement.aux)
+        failure = Fallback(self, lambda: self.keep(requirement.aux.at(requirement.site)), fails=True)
+        return self._early_failures.setdefault(key, failure)
 
     def giving_null(self) -> Fallback:
         return Fallback(self, lambda: constant(None))

@@ -9,8 +9,7 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.ir import Block, Function, KindTest, Value, constant
 from toolchain.mcode.magnitudes import STEPS, Magnitudes, Span, square_root
-from toolchain.streamline.edit import split_edge
-from toolchain.streamline.invariants import add_copy
+from toolchain.streamline.loop_copies import Definitions, add_copy
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy
 
@@ -34,7 +33,7 @@ def copy_for_small_numbers(function: Function) -> None:
             continue
         assumed = dict.fromkeys(inputs, Span(-_SMALL * STEPS, _SMALL * STEPS))
         if _is_safe(loop, Magnitudes(function, assumed)) and not _is_safe(loop, Magnitudes(function)):
-            tried.update(_copy(function, loop, entries[0], inputs))
+            tried.update(_copy(function, loop, inputs))
 
 
 def _next_loop(function: Function, tried: set[Block]) -> Loop[Block] | None:
@@ -70,7 +69,7 @@ def _is_safe(loop: Loop[Block], magnitudes: Magnitudes) -> bool:
     )
 
 
-def _copy(function: Function, loop: Loop[Block], entry: Block, inputs: list[Value]) -> list[Block]:
+def _copy(function: Function, loop: Loop[Block], inputs: list[Value]) -> list[Block]:
     tests = []
     for value in inputs:
         possible = value.kinds & k.NUMBER
@@ -79,8 +78,8 @@ def _copy(function: Function, loop: Loop[Block], entry: Block, inputs: list[Valu
             Value(unchecked.NUM_LESS, [value, constant(-_SMALL)], unchecked.Operands(possible, k.INT)),
             Value(unchecked.NUM_LESS, [constant(_SMALL), value], unchecked.Operands(k.INT, possible)),
         ]
-    definitions: dict[Value, dict[Block, Value]] = {}
-    copies = add_copy(function, loop, split_edge(function, entry, loop.header), tests, definitions)
+    definitions: Definitions = {}
+    copies = add_copy(function, loop, tests, definitions)
     for block in copies:
         block.weight *= _COPY_SHARE
     repair(function, definitions)

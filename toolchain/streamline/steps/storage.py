@@ -15,8 +15,8 @@ from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.nodes import Place
 from toolchain.streamline.analysis.origins import INSPECTED, Origin
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.demands import REQUIRE
 from toolchain.streamline.edit import Rewriter
+from toolchain.streamline.nulls import REQUIRE
 
 _ARRAY_MAKERS = (ops.NEW_ARRAY, ops.FILLED_ARRAY, ops.BLANK_ARRAY, ops.ARRAY_FOR_RANGE)
 _MAKERS = (*_ARRAY_MAKERS, ops.NEW_RECORD, ops.MEME, ops.NEW_CELL)
