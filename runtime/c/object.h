@@ -91,7 +91,7 @@ typedef struct {
 } PitBlob;
 
 /* The texts in ROM are the compiler's literals and these, which it uses for the shortest. No two of them are equal, and
- * no other text is stone. */
+ * no other text is stone. A program never sees a copy of one of these, so their addresses tell them from any text. */
 extern const PitText pit_empty_text;
 extern const Value pit_ascii_texts[128][4];
 

@@ -17,10 +17,10 @@ from toolchain.qbe.il import Call, Jump
 from toolchain.qbe.lower import lower_program
 from toolchain.qbe.rules import objects as lowering
 from toolchain.reports.explain import explain
-from toolchain.streamline import inline, layouts, specialise, stages, walk
+from toolchain.streamline import fold, inline, layouts, specialise, stages, walk
 from toolchain.streamline.analysis import bounds, control, facts, origins, rules
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.specialise import arrays, fields_by_key, records, shapes
+from toolchain.streamline.specialise import arrays, fields_by_key, records, shapes, texts
 
 OPTIONS = options_for("gba")
 
@@ -172,8 +172,32 @@ CLAIMS = {
           return n
         }
         print(count("#.#"), count(text(12)))""",
-        lambda program: hot_ops(program)["load_character"] == 1 and not hot_calls(program),
+        lambda program: hot_ops(program)["load_character"] and lacks("ascii_text")(program) and not hot_calls(program),
         skipping("use_code_points"),
+    ),
+    "a row of a literal map is read with no test": Claim(
+        """def ROWS = ["#..#", ".##.", "....", "#...", "####", "..#.", ".#..", "...#", "##.."]
+        var n = 0
+        for (var i = 0; i < 32; i++) if (ROWS[i >> 2][i & 3] == "#") n++
+        print(n)""",
+        lambda program: hot_ops(program)["load_character"] == 1 and lacks("load_slot", "int_below")(program),
+        replacing(texts, "is_ascii", lambda *_: False),
+    ),
+    "the class and case of a character need no call": Claim(
+        """def letters = array(`Été ${9}`)
+        var n = 0
+        for (var i = 0; i < 99; i++) if (is_letter(letters[i % 5]) && lower(letters[i % 5]) == "t") n++
+        print(n)""",
+        lambda program: not hot_calls(program),
+        replacing(fold, "expose_characters", lambda *_: None),
+    ),
+    "any text is compared with a character by its address": Claim(
+        """def words = use("json").decode('["a", "bc"]')
+        var n = 0
+        for (var i = 0; i < 99; i++) if (words[i & 1] == "a") n++
+        print(n)""",
+        lacks("text_equal"),
+        replacing(fold, "is_unique", lambda *_: False),
     ),
     "a callback is inlined and what it captures is not allocated": Claim(
         """def total = function(a) { var s = 0; arrfor(a, n => { s += n }); return s }

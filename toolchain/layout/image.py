@@ -36,7 +36,8 @@ Word: TypeAlias = int | Symbol
 Items: TypeAlias = list[Item | bytes | int]
 
 IMAGE = "pit_image"
-_ASCII_TEXT_WORDS = 4
+ASCII_TEXTS = Symbol("pit_ascii_texts", POINTER_TAG)
+ASCII_TEXT_WORDS = 4
 EMPTY_TEXT = Symbol("pit_empty_text", POINTER_TAG)
 _LONGEST_STEM = 40  # qbe refuses names of 80 characters
 
@@ -77,7 +78,7 @@ class Layout:
         if isinstance(constant, str) and len(constant) == 1 and constant.isascii():
             if self._options.target == "gba":  # so that a ROM need not hold the whole table
                 return Symbol(f"pit_ascii_text_{ord(constant)}", POINTER_TAG)
-            return Symbol("pit_ascii_texts", ord(constant) * _ASCII_TEXT_WORDS * self.model.word_bytes + POINTER_TAG)
+            return Symbol(ASCII_TEXTS.name, ord(constant) * ASCII_TEXT_WORDS * self.model.word_bytes + POINTER_TAG)
         if constant not in self._objects:
             name = self._new_name("text" if isinstance(constant, str) else "object")
             self._objects[constant] = Symbol(name, POINTER_TAG)

@@ -117,6 +117,8 @@ IS_STONE = primitive("is_stone", (ANY,), LOGICAL, READS)
 CODE_POINT_AT = primitive("code_point_at", (TEXT | NULL, NUMERIC), INT | NULL, low=0, high=0x10FFFF)
 CHARACTER = primitive("character", (INT | NULL,), TEXT | NULL, ALLOCATES)
 FIRST_CODE_POINT = primitive("first_codepoint", (ANY,), INT | NULL, low=0, high=0x10FFFF)
+SOLE_CODE_POINT = primitive("sole_codepoint", (ANY,), INT | NULL, low=0, high=0x10FFFF)  # of a text of one character
+TEXT_CONCAT = primitive("text_concat", (TEXT, TEXT), TEXT, ALLOCATES)  # it takes only texts
 
 # How the library builds arrays, so that the optimiser knows their lengths and contents. A length is an integer >= 0.
 FILLED_ARRAY = primitive("filled_array", (INT, ANY), ARRAY, ALLOCATES)

@@ -94,6 +94,8 @@ STORE_SLOT = Op("store_slot", (OBJECT, ANY), 0, WRITES)  # aux: Slot
 LOAD_ELEMENT = Op("load_element", (ARRAY, INT), ANY, READS)
 STORE_ELEMENT = Op("store_element", (ARRAY, INT, ANY), 0, WRITES)
 LOAD_CHARACTER = Op("load_character", (TEXT, INT), INT, READS)  # a code point of a flat text with a byte for each
+ASCII_TEXT = Op("ascii_text", (INT,), TEXT, READS)  # the runtime's text of that one character
+IS_VIEW = Op("is_view", (TEXT,), LOGICAL, READS)
 HAS_ROOM = Op("has_room", (ARRAY, INT), LOGICAL)  # can these `items` hold that many elements?
 OBJECT_IS_STONE = Op("object_is_stone", (OBJECT,), LOGICAL, READS)
 # aux: Shape. The record has that shape and no table. It may be stone.
@@ -113,6 +115,8 @@ ELEMENTS_WORD = 3
 TEXT_LENGTH_WORD = 1
 TEXT_HASH_WORD = 2
 CHARACTERS_WORD = 3
+VIEW_BUFFER_WORD = 2
+VIEW_START_WORD = 3
 
 # aux: Function, with one operand for each of its parameters. Its `effects` say whether it may collect or disrupt.
 CALL_DIRECT = Op("call_direct", None, ANY, ANYTHING)

@@ -40,7 +40,14 @@ _AFTER_INLINING = tuple(
 ROUNDS: tuple[tuple[Pass, ...], ...] = (
     (Round.fold, Round.clone, Round.inline, *_AFTER_INLINING, Round.unroll),
     (Round.fold, Round.clone, Round.inline_last, *_AFTER_INLINING, Round.unroll),
-    (Round.fold, Round.hoist, _each(find_numerals, native_only=True), _each(shift_in_place), Round.require_early),
+    (
+        Round.fold,
+        Round.hoist,
+        _each(use_code_points),
+        _each(find_numerals, native_only=True),
+        _each(shift_in_place),
+        Round.require_early,
+    ),
     (
         Round.store_in_steps,
         Round.specialise,

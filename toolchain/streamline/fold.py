@@ -10,6 +10,8 @@ from toolchain.mcode.effects import CALLS, DISRUPTS, WRITES
 from toolchain.mcode.ir import Block, Exit, Function, KindTest, Value, constant
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.texts import is_unique
+from toolchain.streamline.characters import expose_characters
 from toolchain.streamline.edit import Fallback, Rewriter, keep_only_edge
 from toolchain.streamline.tidy import drop_unreachable, tidy
 
@@ -60,6 +62,7 @@ class Folder(Rewriter):
 
     def lower(self, value: Value) -> Value | None:
         """Emit a value that is not a constant."""
+        expose_characters(self, value, self.origins, self.facts_of(value))
         return self.keep(value)
 
     def is_kind(self, value: Value, possible: int, wanted: int) -> Value:
@@ -144,7 +147,10 @@ class Folder(Rewriter):
             texts = (left.origins | right.origins) & self.origins.of_kind[k.TEXT]
             # Literal texts are shared, so only those made at run time can be equal without being the same.
             shared = left.kinds & right.kinds
-            if not shared & k.ACTOR and not (shared & k.TEXT and texts & self.origins.in_heap):
+            has_copies = shared & k.TEXT and texts & self.origins.in_heap
+            if not shared & k.ACTOR and (
+                not has_copies or any(is_unique(self.origins, side) for side in (left, right))
+            ):
                 value.op = ops.SAME
 
     def _call(self, value: Value) -> Value | None:

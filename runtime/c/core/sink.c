@@ -173,7 +173,7 @@ Value pit_text_written_by(void (*write)(PitSink *sink, void *context), void *con
   uint8_t *characters = ((PitText *)pit_to_pointer(output.text))->characters;
   if (length <= KEPT_CHARACTERS && !wide) {
     memcpy(characters, output.kept, length);
-    return output.text;
+    return pit_text_finish(output.text);
   }
   output.sink = (PitSink){wide ? fill_wide : fill_narrow, characters, characters + (wide ? 0 : length)};
   output.length = 0;

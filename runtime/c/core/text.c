@@ -15,6 +15,8 @@
 #define FINISHED_HASH(fnv) (((fnv) * PIT_GOLDEN_RATIO & ~1u) | PIT_PLAIN_HASH)
 /* Below this length a copy is about as small as a view. */
 #define LEAST_VIEW_LENGTH 24
+/* Below this length, copying the words of a text that is appended to is about as quick as sharing them. */
+#define LEAST_SHARED_LENGTH 64
 #define MOST_TEXT_BYTES (1u << 26)
 
 const PitText pit_empty_text = {PIT_STONE | PIT_HEADER(PIT_TEXT, PIT_TEXT_PREFIX_WORDS), 0, FINISHED_HASH(FNV_BASIS)};
@@ -95,6 +97,12 @@ Value pit_text_from_code_point(uint32_t code_point) {
   return text;
 }
 
+Value pit_text_finish(Value flat_text) {
+  if (pit_text_length(flat_text) != 1) return flat_text;
+  uint32_t code_point = pit_span_at(span_of(flat_text), 0);
+  return code_point < 128 ? pit_ascii_text(code_point) : flat_text;
+}
+
 Value pit_text_from_utf8(const char *utf8, uint32_t bytes) {
   const char *end = utf8 + bytes;
   uint32_t length = 0;
@@ -102,7 +110,7 @@ Value pit_text_from_utf8(const char *utf8, uint32_t bytes) {
   for (const char *cursor = utf8; cursor < end; length++) all_bits |= pit_utf8_next(&cursor, end);
   Value text = pit_text_new(length, all_bits > 255);
   for (uint32_t index = 0; index < length; index++) pit_text_put(text, index, pit_utf8_next(&utf8, end));
-  return text;
+  return pit_text_finish(text);
 }
 
 Value pit_text_from_c(const char *utf8) { return pit_text_from_utf8(utf8, pit_c_length(utf8)); }
@@ -114,7 +122,7 @@ static Value copy_part(Value text, uint32_t from, uint32_t to) {
   return copy;
 }
 
-Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
+__attribute__((noinline)) static Value slice_any(Value text, uint32_t from, uint32_t to) {
   uint32_t length = to - from;
   if (length == pit_text_length(text)) return text;
   if (length == 1) return pit_text_from_code_point(pit_text_at(text, from));
@@ -128,6 +136,18 @@ Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
   /* A view keeps its whole buffer alive, which costs nothing in ROM. */
   bool wastes_little = pit_header(buffer) & PIT_STONE || length >= pit_text_length(buffer) / 2;
   return length >= LEAST_VIEW_LENGTH && wastes_little ? new_view(buffer, start, length) : copy_part(text, from, to);
+}
+
+PIT_WARM Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
+  const uint8_t *characters = pit_narrow_characters(text);
+  uint32_t length = to - from;
+  if (!length) return PIT_EMPTY_TEXT;
+  if (!characters || length >= LEAST_VIEW_LENGTH) return slice_any(text, from, to);
+  if (length == 1 && characters[from] < 128) return pit_ascii_text(characters[from]);
+  if (!pit_nursery_has(sizeof(PitText) + LEAST_VIEW_LENGTH)) return slice_any(text, from, to);
+  Value part = pit_take_narrow_text(length);
+  pit_copy_narrow(flat_of(part)->characters, characters + from, length);
+  return part;
 }
 
 Value pit_text_flatten(Value text) {
@@ -159,37 +179,68 @@ __attribute__((noinline)) static Value concat_any(Value left, Value right) {
   copy_span(joined, 0, span_of(left));
   copy_span(joined, left_length, span_of(right));
   flat_of(joined)->length = pit_from_int((int32_t)length);
-  return was_appended_to || length >= LEAST_VIEW_LENGTH ? new_view(joined, 0, length) : joined;
+  return was_appended_to || length >= LEAST_SHARED_LENGTH ? new_view(joined, 0, length) : joined;
 }
 
-/* Templates and appending loops mostly add a few narrow characters. While the nursery has room that needs no roots. */
-PIT_WARM Value pit_text_concat(Value left, Value right) {
-  PitSpan head = pit_text_span(left);
-  PitSpan tail = pit_text_span(right);
-  uint32_t length = head.length + tail.length;
-  bool has_nursery = pit_nursery.top + sizeof(PitText) + LEAST_VIEW_LENGTH <= pit_nursery.limit;
-  if (!has_nursery || head.wide || tail.wide || !head.length || !tail.length) return concat_any(left, right);
-
-  Value joined = pit_nursery.top + 1;
-  if (length < LEAST_VIEW_LENGTH) {
-    uint32_t words = PIT_TEXT_PREFIX_WORDS + PIT_WORDS_FOR(length);
-    pit_nursery.top += words * sizeof(Value);
-    *flat_of(joined) = (PitText){PIT_HEADER(PIT_TEXT, words), pit_from_int((int32_t)length), 0};
-    pit_copy_narrow(pit_copy_narrow(flat_of(joined)->characters, head), tail);
-    return joined;
-  }
-
-  if (!pit_text_is_view(left)) return concat_any(left, right);
-  PitTextView view = *(const PitTextView *)pit_to_pointer(left);
-  PitText *buffer = flat_of(view.buffer);
-  if (view.start + view.length != buffer->length || !has_room(view.buffer, tail.length, false)) {
+/* The right one is flat, narrow and not empty. */
+PIT_WARM static Value append_to_view(Value left, Value right) {
+  const PitTextView *view = pit_to_pointer(left);
+  if (!pit_text_is_view(left) || !pit_nursery_has(sizeof *view)) return concat_any(left, right);
+  PitText *buffer = flat_of(view->buffer);
+  uint32_t more = pit_text_length(right);
+  if (buffer->hash & 1 || view->start + view->length != buffer->length || !has_room(view->buffer, more, false)) {
     return concat_any(left, right);
   }
-  pit_copy_narrow(buffer->characters + pit_to_int(buffer->length), tail);
-  buffer->length += pit_from_int((int32_t)tail.length);
-  pit_nursery.top += sizeof view;
+  uint8_t *end = buffer->characters + pit_to_int(buffer->length);
+  buffer->length += flat_of(right)->length;
+  Value joined = pit_nursery_take(sizeof *view);
   *(PitTextView *)pit_to_pointer(joined) =
-      (PitTextView){PIT_HEADER(PIT_TEXT_VIEW, 4), pit_from_int((int32_t)length), view.buffer, view.start};
+      (PitTextView){PIT_HEADER(PIT_TEXT_VIEW, 4), view->length + flat_of(right)->length, view->buffer, view->start};
+  pit_copy_narrow(end, flat_of(right)->characters, more);
+  return joined;
+}
+
+/* Copies whole words, at least one, until it has passed `end`. */
+PIT_INLINE void copy_words(uint8_t *to, const uint8_t *from, const uint8_t *end) {
+  const uint32_t *source = (const void *)from;
+  uint32_t *target = (void *)to;
+  do {
+    *target++ = *source++;
+  } while ((uint8_t *)target < end);
+}
+
+PIT_WARM static Value concat_narrow(Value left, Value right) {
+  const PitText *head = flat_of(left), *tail = flat_of(right);
+  uint32_t head_length = pit_text_length(left);
+  if (!head_length) return right;
+  uint32_t tail_length = pit_text_length(right);
+  if (!tail_length || tail->hash & 1) return concat_any(left, right);
+  if (head->hash & 1) return append_to_view(left, right);
+  if (head_length + tail_length >= LEAST_SHARED_LENGTH || !pit_nursery_has(sizeof(PitText) + LEAST_SHARED_LENGTH)) {
+    return concat_any(left, right);
+  }
+  Value joined = pit_take_narrow_text(head_length + tail_length);
+  uint8_t *end = flat_of(joined)->characters + head_length;
+  copy_words(flat_of(joined)->characters, head->characters, end);
+  pit_copy_narrow(end, tail->characters, tail_length);
+  return joined;
+}
+
+/* Templates and appending loops mostly add a few narrow characters, and often just one. While the nursery has room
+ * that needs no roots. */
+PIT_WARM Value pit_text_concat(Value left, Value right) {
+  uint32_t point = pit_ascii_point(right);
+  if (point >= 128) return concat_narrow(left, right);
+  uint32_t length = pit_text_length(left);
+  if (!length) return right;
+  if (flat_of(left)->hash & 1) return append_to_view(left, right);
+  if (length + 1 >= LEAST_SHARED_LENGTH || !pit_nursery_has(PIT_TEXT_BYTES(LEAST_SHARED_LENGTH))) {
+    return concat_any(left, right);
+  }
+  Value joined = pit_take_narrow_text(length + 1);
+  uint8_t *end = flat_of(joined)->characters + length;
+  copy_words(flat_of(joined)->characters, flat_of(left)->characters, end);
+  *end = (uint8_t)point;
   return joined;
 }
 
@@ -272,5 +323,5 @@ Value pit_builder_finish(Value builder) {
   uint32_t length = pit_text_length(builder);
   if (!length) return PIT_EMPTY_TEXT;
   pit_shrink(builder, PIT_TEXT_PREFIX_WORDS + PIT_WORDS_FOR(bytes_for(length, flat_of(builder)->hash & 1)));
-  return builder;
+  return pit_text_finish(builder);
 }

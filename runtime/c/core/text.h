@@ -6,6 +6,9 @@
 
 #define PIT_TEXT_PREFIX_WORDS 3
 #define PIT_WORDS_FOR(bytes) (((bytes) + sizeof(Value) - 1) / sizeof(Value))
+#define PIT_TEXT_BYTES(length) (sizeof(PitText) + PIT_WORDS_FOR(length) * sizeof(Value)) /* if it is narrow */
+/* Quick paths work straight in the nursery, which takes no large object: not even an array with this many elements. */
+#define PIT_LONGEST_QUICK_TEXT 500
 #define PIT_EMPTY_TEXT pit_from_pointer(&pit_empty_text)
 
 /* Set in the hash of every text but a numeral: see numerals.h. */
@@ -51,17 +54,38 @@ PIT_INLINE uint32_t pit_span_at(PitSpan span, uint32_t index) {
   return span.wide ? ((const uint32_t *)(const void *)span.characters)[index] : span.characters[index];
 }
 
-/* Copies a narrow span that is too short to repay a call of memcpy, and gives the end of the copy. */
-PIT_INLINE uint8_t *pit_copy_narrow(uint8_t *to, PitSpan span) {
-  for (uint32_t index = 0; index < span.length; index++) *to++ = span.characters[index];
+/* For quick paths: a text's characters if it has a byte for each, and otherwise NULL. */
+PIT_INLINE const uint8_t *pit_narrow_characters(Value text) {
+  const PitText *flat = pit_to_pointer(text);
+  if (__builtin_expect(!(flat->hash & 1), 1)) return flat->characters; /* a view has a pointer there, which is odd */
+  if (!pit_text_is_view(text)) return NULL;
+  const PitTextView *view = pit_to_pointer(text);
+  flat = pit_to_pointer(view->buffer);
+  return flat->hash & 1 ? NULL : flat->characters + pit_to_int(view->start);
+}
+
+/* Copies what is too short to repay a call of memcpy, and gives the end of the copy. */
+PIT_INLINE uint8_t *pit_copy_narrow(uint8_t *to, const uint8_t *from, uint32_t length) {
+  for (const uint8_t *end = from + length; from != end;) *to++ = *from++;
   return to;
 }
 
 /* The index is inside the text. */
 PIT_INLINE uint32_t pit_text_at(Value text, uint32_t index) { return pit_span_at(pit_text_span(text), index); }
 
-/* A flat text whose code points the caller then sets with pit_text_put. Narrow texts hold code points below 256. */
+/* A flat text whose code points the caller then sets with pit_text_put, before it calls pit_text_finish. Narrow texts
+ * hold code points below 256. */
 Value pit_text_new(uint32_t length, bool wide);
+/* Gives what the program is to see: a text of one ASCII character is always the one in ROM. */
+Value pit_text_finish(Value flat_text);
+
+/* As pit_text_new, when the nursery has room. */
+PIT_INLINE Value pit_take_narrow_text(uint32_t length) {
+  uint32_t words = PIT_TEXT_PREFIX_WORDS + PIT_WORDS_FOR(length);
+  Value text = pit_nursery_take(words * sizeof(Value));
+  *(PitText *)pit_to_pointer(text) = (PitText){PIT_HEADER(PIT_TEXT, words), pit_from_int((int32_t)length), 0};
+  return text;
+}
 
 PIT_INLINE void pit_text_put(Value flat_text, uint32_t index, uint32_t code_point) {
   PitText *flat = pit_to_pointer(flat_text);
@@ -73,6 +97,10 @@ PIT_INLINE void pit_text_put(Value flat_text, uint32_t index, uint32_t code_poin
 }
 
 PIT_INLINE Value pit_ascii_text(uint32_t code_point) { return pit_from_pointer(pit_ascii_texts[code_point]); }
+/* Its code point if the pointer is one of those texts, found without reading ROM. Otherwise 128 or more. */
+PIT_INLINE uint32_t pit_ascii_point(Value text) {
+  return (uint32_t)(text - pit_ascii_text(0)) / sizeof *pit_ascii_texts;
+}
 /* It allocates only beyond ASCII. */
 Value pit_text_from_code_point(uint32_t code_point);
 /* The bytes lie outside the heap. Those that are not UTF-8 become U+FFFD. */

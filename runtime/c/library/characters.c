@@ -15,19 +15,25 @@ PIT_WARM Value pit_first_codepoint(Value text) {
   return pit_from_int((int32_t)pit_text_at(text, 0));
 }
 
-Value pit_is_letter(Value value) {
-  return pit_from_bool(is_character(value) && pit_point_is_letter(pit_text_at(value, 0)));
+Value pit_sole_codepoint(Value text) { return is_character(text) ? pit_first_codepoint(text) : PIT_NULL; }
+
+PIT_INLINE uint32_t point_in(Value point) { return (uint32_t)pit_to_int(point); }
+
+Value pit_is_letter(Value point) { return pit_from_bool(point != PIT_NULL && pit_point_is_letter(point_in(point))); }
+
+Value pit_is_lower(Value point) { return pit_from_bool(point != PIT_NULL && pit_point_is_lower(point_in(point))); }
+
+Value pit_is_space(Value point) { return pit_from_bool(point != PIT_NULL && pit_point_is_space(point_in(point))); }
+
+Value pit_lower_point(Value point) {
+  return point == PIT_NULL ? PIT_NULL : pit_from_int((int32_t)pit_point_lower(point_in(point)));
 }
 
-Value pit_is_lower(Value value) {
-  return pit_from_bool(is_character(value) && pit_point_is_lower(pit_text_at(value, 0)));
+Value pit_upper_point(Value point) {
+  return point == PIT_NULL ? PIT_NULL : pit_from_int((int32_t)pit_point_upper(point_in(point)));
 }
 
-Value pit_is_upper(Value value) {
-  if (!is_character(value)) return PIT_FALSE;
-  uint32_t point = pit_text_at(value, 0);
-  return pit_from_bool(pit_point_lower(point) != point);
-}
+Value pit_is_upper(Value point) { return pit_from_bool(pit_lower_point(point) != point); }
 
 Value pit_is_whitespace(Value value) {
   if (!pit_value_is_text(value)) return PIT_FALSE;
@@ -54,12 +60,34 @@ static Value change_case(Value text, uint32_t (*change)(uint32_t point)) {
   Value result = pit_text_new(span.length, wide);
   span = pit_text_span(text);
   for (uint32_t i = 0; i < span.length; i++) pit_text_put(result, i, change(pit_span_at(span, i)));
-  return result;
+  return pit_text_finish(result);
 }
 
-Value pit_lower_text(Value text) { return change_case(text, pit_point_lower); }
+/* Flips the case of the 26 letters from `first`, in one pass. Null unless it is a longer ASCII text. */
+PIT_WARM static Value change_ascii_case(Value text, uint32_t first) {
+  if (!pit_value_is_text(text) || pit_text_length(text) < 2) return PIT_NULL;
+  const uint8_t *from = pit_narrow_characters(text);
+  uint32_t length = pit_text_length(text);
+  if (!from || length > PIT_LONGEST_QUICK_TEXT || !pit_nursery_has(PIT_TEXT_BYTES(length))) return PIT_NULL;
+  uint8_t *to = ((PitText *)pit_nursery_next())->characters;
+  uint32_t all_bits = 0;
+  for (const uint8_t *end = from + length; from != end;) {
+    uint32_t point = *from++;
+    all_bits |= point;
+    *to++ = (uint8_t)(point - first < 26 ? point ^ 32 : point);
+  }
+  return all_bits < 128 ? pit_take_narrow_text(length) : PIT_NULL;
+}
 
-Value pit_upper_text(Value text) { return change_case(text, pit_point_upper); }
+Value pit_lower_text(Value text) {
+  Value result = change_ascii_case(text, 'A');
+  return result != PIT_NULL ? result : change_case(text, pit_point_lower);
+}
+
+Value pit_upper_text(Value text) {
+  Value result = change_ascii_case(text, 'a');
+  return result != PIT_NULL ? result : change_case(text, pit_point_upper);
+}
 
 static bool is_rejected(uint32_t point, Value rejects) {
   if (rejects == PIT_NULL) return pit_point_is_space(point);

@@ -11,10 +11,24 @@ void pit_push_piece(const Value *pieces, Value text, uint32_t from, uint32_t to)
   pit_push(*pieces, piece);
 }
 
-Value pit_slice_text(Value text, Value from, Value to) {
+PIT_WARM Value pit_slice_text(Value text, Value from, Value to) {
   PitBounds bounds;
   if (!pit_value_is_text(text) || !pit_read_bounds(from, to, pit_text_length(text), &bounds)) return PIT_NULL;
   return pit_text_slice(text, bounds.start, bounds.end);
+}
+
+/* Fills an empty array that has room with the characters of a text, unless one of them is not ASCII. */
+PIT_WARM static bool spread_ascii(Value text, Value array) {
+  const uint8_t *next = pit_narrow_characters(text);
+  if (!next) return false;
+  PitArray *items = pit_to_pointer(array);
+  Value *slot = items->elements;
+  for (const uint8_t *end = next + pit_text_length(text); next != end; next++) {
+    if (*next >= 128) return false;
+    *slot++ = pit_ascii_text(*next);
+  }
+  items->length = pit_from_int((int32_t)pit_text_length(text));
+  return true;
 }
 
 Value pit_split_evenly(Value text, Value size) {
@@ -23,45 +37,58 @@ Value pit_split_evenly(Value text, Value size) {
   uint32_t step = (uint32_t)pit_to_int(size);
   Value pieces = PIT_NULL;
   PIT_ROOTS(&text, &pieces);
-  pieces = pit_array_new((length + step - 1) / step);
+  pieces = pit_array_new(step == 1 ? length : (length + step - 1) / step);
+  if (step == 1 && spread_ascii(text, pieces)) return pieces;
   for (uint32_t start = 0; start < length; start += step) {
     pit_push_piece(&pieces, text, start, start + step < length ? start + step : length);
   }
   return pieces;
 }
 
+/* Gives how many characters it wrote, or zero unless all the pieces are narrow texts, and fit. */
+PIT_WARM static uint32_t join_narrow(Value elements, Value separator, uint8_t *start, uint32_t room) {
+  const uint8_t *between = pit_narrow_characters(separator);
+  uint32_t gap = pit_text_length(separator);
+  if (!between) return 0;
+  uint8_t *next = start, *limit = start + room;
+  const Value *piece = pit_array_elements(elements);
+  for (const Value *end = piece + pit_array_length(elements); piece != end;) {
+    Value text = *piece++;
+    if (!pit_is_num(text) && pit_ascii_point(text) < 128 && next != limit) {
+      *next++ = (uint8_t)pit_ascii_point(text);
+    } else {
+      const uint8_t *characters = pit_value_is_text(text) ? pit_narrow_characters(text) : NULL;
+      if (!characters || pit_text_length(text) > (uint32_t)(limit - next)) return 0;
+      next = pit_copy_narrow(next, characters, pit_text_length(text));
+    }
+    if (!gap || piece == end) continue;
+    if (gap > (uint32_t)(limit - next)) return 0;
+    next = pit_copy_narrow(next, between, gap);
+  }
+  return (uint32_t)(next - start);
+}
+
 /* The length of the joined text if all its pieces are narrow texts, and otherwise zero. */
-static uint32_t narrow_join_length(Value elements, PitSpan separator) {
+PIT_WARM static uint32_t narrow_join_length(Value elements, Value separator) {
   uint32_t length = 0;
   const Value *pieces = pit_array_elements(elements);
   for (uint32_t i = 0, count = pit_array_length(elements); i < count; i++) {
-    if (!pit_value_is_text(pieces[i])) return 0;
-    PitSpan span = pit_text_span(pieces[i]);
-    length += span.length + (i > 0 ? separator.length : 0);
-    if (span.wide || length > PIT_INT_MAX) return 0;
+    if (!pit_value_is_text(pieces[i]) || !pit_narrow_characters(pieces[i])) return 0;
+    length += pit_text_length(pieces[i]) + (i > 0 ? pit_text_length(separator) : 0);
+    if (length > PIT_INT_MAX) return 0;
   }
-  return separator.wide ? 0 : length;
+  return pit_narrow_characters(separator) ? length : 0;
 }
 
-static Value join_narrow(Value elements, Value separator, uint32_t length) {
-  PIT_ROOTS(&elements, &separator);
-  Value result = pit_text_new(length, false);
-  uint8_t *next = ((PitText *)pit_to_pointer(result))->characters;
-  PitSpan between = pit_text_span(separator);
-  const Value *pieces = pit_array_elements(elements);
-  for (uint32_t i = 0, count = pit_array_length(elements); i < count; i++) {
-    if (i > 0) next = pit_copy_narrow(next, between);
-    next = pit_copy_narrow(next, pit_text_span(pieces[i]));
-  }
-  return result;
-}
-
-Value pit_join_texts(Value elements, Value separator) {
-  if (!pit_value_is_array(elements) || !pit_value_is_text(separator)) return PIT_NULL;
-  uint32_t length = narrow_join_length(elements, pit_text_span(separator));
-  if (length > 0) return join_narrow(elements, separator, length);
+__attribute__((noinline)) static Value join_any(Value elements, Value separator) {
   Value builder = PIT_EMPTY_TEXT;
   PIT_ROOTS(&elements, &separator, &builder);
+  uint32_t length = narrow_join_length(elements, separator);
+  if (length) {
+    Value joined = pit_text_new(length, false);
+    join_narrow(elements, separator, ((PitText *)pit_to_pointer(joined))->characters, length);
+    return pit_text_finish(joined);
+  }
   uint32_t count = pit_array_length(elements);
   bool separates = pit_text_length(separator) > 0;
   for (uint32_t i = 0; i < count; i++) {
@@ -70,6 +97,15 @@ Value pit_join_texts(Value elements, Value separator) {
     pit_builder_add_text(&builder, piece);
   }
   return pit_builder_finish(builder);
+}
+
+PIT_WARM Value pit_join_texts(Value elements, Value separator) {
+  if (!pit_value_is_array(elements) || !pit_value_is_text(separator)) return PIT_NULL;
+  uint32_t length = 0;
+  if (pit_nursery_has(PIT_TEXT_BYTES(PIT_LONGEST_QUICK_TEXT))) {
+    length = join_narrow(elements, separator, ((PitText *)pit_nursery_next())->characters, PIT_LONGEST_QUICK_TEXT);
+  }
+  return length > 1 ? pit_take_narrow_text(length) : join_any(elements, separator);
 }
 
 Value pit_reverse_text(Value text) {

@@ -1,11 +1,12 @@
 /* Finding one text in another. */
 #include "core/array.h"
+#include "core/primitives.h"
 #include "core/text.h"
 #include "library/bounds.h"
-#include "library/pieces.h"
 
 #define NOWHERE UINT32_MAX
 #define HASH_BASE 257u
+#define LONGEST_COMPARED 16 /* a longer target is found by its hash */
 
 static bool stands_at(PitSpan text, PitSpan target, uint32_t start) {
   for (uint32_t i = 0; i < target.length; i++) {
@@ -14,17 +15,17 @@ static bool stands_at(PitSpan text, PitSpan target, uint32_t start) {
   return true;
 }
 
-static uint32_t locate_character(PitSpan text, uint32_t point, uint32_t from) {
-  if (text.wide) {
-    while (from < text.length && pit_span_at(text, from) != point) from++;
-  } else {
-    while (from < text.length && text.characters[from] != point) from++;
+PIT_INLINE bool are_same_bytes(const uint8_t *these, const uint8_t *those, uint32_t count) {
+  for (const uint8_t *end = these + count; these != end;) {
+    if (*these++ != *those++) return false;
   }
-  return from < text.length ? from : NOWHERE;
+  return true;
 }
 
 /* Rabin and Karp's method: a rolling hash keeps repetitive texts from costing the product of the two lengths. */
-static uint32_t locate_by_hash(PitSpan text, PitSpan target, uint32_t from) {
+__attribute__((noinline)) static uint32_t locate_by_hash(Value source, Value sought, uint32_t from) {
+  PitSpan text = pit_text_span(source);
+  PitSpan target = pit_text_span(sought);
   if (target.length > text.length - from) return NOWHERE;
   uint32_t wanted = 0;
   uint32_t window = 0;
@@ -41,41 +42,92 @@ static uint32_t locate_by_hash(PitSpan text, PitSpan target, uint32_t from) {
   }
 }
 
-PIT_INLINE uint32_t locate(Value text, Value target, uint32_t from) {
-  if (pit_text_length(target) == 1) return locate_character(pit_text_span(text), pit_text_at(target, 0), from);
-  return locate_by_hash(pit_text_span(text), pit_text_span(target), from);
+PIT_WARM static uint32_t locate(Value text, Value target, uint32_t from) {
+  const uint8_t *characters = pit_narrow_characters(text), *wanted = pit_narrow_characters(target);
+  uint32_t rest = pit_text_length(target) - 1;
+  if (!characters || !wanted || rest >= LONGEST_COMPARED) return locate_by_hash(text, target, from);
+  if (from + rest >= pit_text_length(text)) return NOWHERE;
+  const uint8_t *next = characters + from, *end = characters + pit_text_length(text) - rest;
+  uint32_t first = *wanted++;
+  do {
+    if (__builtin_expect(*next++ == first, 0) && are_same_bytes(next, wanted, rest)) {
+      return (uint32_t)(next - 1 - characters);
+    }
+  } while (next != end);
+  return NOWHERE;
 }
 
-static bool are_texts(Value first, Value second) { return pit_value_is_text(first) && pit_value_is_text(second); }
+PIT_INLINE bool are_texts(Value first, Value second) { return pit_value_is_text(first) && pit_value_is_text(second); }
 
-Value pit_search_text(Value text, Value target, Value from) {
+PIT_WARM Value pit_search_text(Value text, Value target, Value from) {
   uint32_t start;
   if (!are_texts(text, target) || !pit_read_position(from, 0, pit_text_length(text), &start)) return PIT_NULL;
   uint32_t found = locate(text, target, start);
   return found == NOWHERE ? PIT_NULL : pit_from_int((int32_t)found);
 }
 
-static Value has_at_edge(Value text, Value target, bool at_end) {
-  if (!are_texts(text, target)) return PIT_NULL;
-  PitSpan whole = pit_text_span(text);
-  PitSpan part = pit_text_span(target);
-  return pit_from_bool(part.length <= whole.length && stands_at(whole, part, at_end ? whole.length - part.length : 0));
+__attribute__((noinline)) static bool text_stands_at(Value text, Value target, uint32_t start) {
+  return stands_at(pit_text_span(text), pit_text_span(target), start);
 }
 
-Value pit_starts_with(Value text, Value prefix) { return has_at_edge(text, prefix, false); }
+PIT_INLINE Value has_at_edge(Value text, Value target, bool at_end) {
+  if (!are_texts(text, target)) return PIT_NULL;
+  uint32_t length = pit_text_length(target);
+  if (length > pit_text_length(text)) return PIT_FALSE;
+  uint32_t start = at_end ? pit_text_length(text) - length : 0;
+  const uint8_t *whole = pit_narrow_characters(text), *part = pit_narrow_characters(target);
+  if (!whole || !part) return pit_from_bool(text_stands_at(text, target, start));
+  return pit_from_bool(are_same_bytes(whole + start, part, length));
+}
 
-Value pit_ends_with(Value text, Value suffix) { return has_at_edge(text, suffix, true); }
+PIT_WARM Value pit_starts_with(Value text, Value prefix) { return has_at_edge(text, prefix, false); }
+
+PIT_WARM Value pit_ends_with(Value text, Value suffix) { return has_at_edge(text, suffix, true); }
+
+/* Cuts a narrow text at a character in one pass, straight into the nursery. Null if there is too little room there.
+ * Until their number is known, the pieces are noted downwards from the nursery's limit. */
+PIT_WARM static Value split_narrow(const uint8_t *next, const uint8_t *end, uint32_t separator) {
+  uint32_t first_top = pit_nursery.top;
+  Value *first_note = (Value *)(uintptr_t)(pit_nursery.limit & -(uint32_t)sizeof(Value)), *note = first_note;
+  for (; pit_nursery.top + PIT_TEXT_BYTES((uint32_t)(end - next)) < (uintptr_t)note; next++) {
+    uint8_t *characters = ((PitText *)pit_nursery_next())->characters, *to = characters;
+    while (next != end && *next != separator) *to++ = *next++;
+    uint32_t length = (uint32_t)(to - characters);
+    if (length == 1 && *characters < 128) {
+      *--note = pit_ascii_text(*characters);
+    } else {
+      *--note = length ? pit_take_narrow_text(length) : PIT_EMPTY_TEXT;
+    }
+    if (next != end) continue;
+
+    uint32_t count = (uint32_t)(first_note - note), words = PIT_ARRAY_PREFIX_WORDS + count;
+    if (pit_nursery.top + words * sizeof(Value) > (uintptr_t)note) break;
+    Value array = pit_nursery_take(words * sizeof(Value));
+    PitArray *items = pit_to_pointer(array);
+    *items = (PitArray){PIT_HEADER(PIT_ARRAY, words), array, pit_from_int((int32_t)count)};
+    for (Value *slot = items->elements; first_note != note;) *slot++ = *--first_note;
+    return array;
+  }
+  pit_nursery.top = first_top;
+  return PIT_NULL;
+}
 
 /* Null for an empty separator. */
-Value pit_split_at_text(Value text, Value separator) {
+PIT_WARM Value pit_split_at_text(Value text, Value separator) {
   if (!are_texts(text, separator) || pit_text_length(separator) == 0) return PIT_NULL;
+  const uint8_t *characters = pit_narrow_characters(text);
   Value pieces = PIT_NULL;
+  if (characters && pit_ascii_point(separator) < 128 && pit_text_length(text) <= PIT_LONGEST_QUICK_TEXT) {
+    pieces = split_narrow(characters, characters + pit_text_length(text), pit_ascii_point(separator));
+    if (pieces != PIT_NULL) return pieces;
+  }
   PIT_ROOTS(&text, &separator, &pieces);
   pieces = pit_array_new(4);
   uint32_t start = 0;
   for (;;) {
     uint32_t found = locate(text, separator, start);
-    pit_push_piece(&pieces, text, start, found == NOWHERE ? pit_text_length(text) : found);
+    Value piece = pit_text_slice(text, start, found == NOWHERE ? pit_text_length(text) : found);
+    pit_push(pieces, piece);
     if (found == NOWHERE) return pieces;
     start = found + pit_text_length(separator);
   }

@@ -3,6 +3,7 @@
 #include "numbers/primitives.h"
 
 #define NOT_A_DIGIT LARGEST_RADIX
+#define MOST_SAFE_DIGITS 9
 
 static uint32_t lower_case(uint32_t character) { return character - 'A' < 26 ? character + 'a' - 'A' : character; }
 
@@ -78,8 +79,7 @@ static const Style *style_of_prefix(PitSpan span, uint32_t first) {
   return letter == 'x' || letter == 'o' || letter == 'b' ? pit_style_named(letter == 'x' ? 'h' : letter) : NULL;
 }
 
-Value pit_text_to_number(Value text, Value format) {
-  if (!pit_value_is_text(text)) return PIT_NULL;
+__attribute__((noinline)) static Value read_any(Value text, Value format) {
   PitSpan span = pit_text_span(text);
   uint32_t first = sign_length(span);
   Style plain = {.radix = (uint8_t)radix_of(format), .point = '.'};
@@ -92,4 +92,20 @@ Value pit_text_to_number(Value text, Value format) {
   }
   if (!style || !style->radix) return PIT_NULL;
   return style->radix == 10 && !style->is_whole ? read_decimal(span, style) : read_in_radix(span, first, style);
+}
+
+/* Most texts that are read are a few digits and no more. */
+PIT_WARM Value pit_text_to_number(Value text, Value format) {
+  if (!pit_value_is_text(text)) return PIT_NULL;
+  const uint8_t *next = pit_narrow_characters(text);
+  uint32_t length = pit_text_length(text);
+  if (format != PIT_NULL || !next || length - 1 >= MOST_SAFE_DIGITS) return read_any(text, format);
+  const uint8_t *end = next + length;
+  bool is_negative = *next == '-' && length > 1;
+  int32_t whole = 0;
+  for (next += is_negative; next != end; next++) {
+    if ((uint32_t)(*next - '0') > 9) return read_any(text, format);
+    whole = whole * 10 + *next - '0';
+  }
+  return pit_from_int(is_negative ? -whole : whole);
 }

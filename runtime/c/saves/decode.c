@@ -70,7 +70,7 @@ static Value take_text(Decoder *decoder) {
   decoder->position = start;
   Value text = pit_text_new(length, wide);
   for (uint32_t index = 0; index < length; index++) pit_text_put(text, index, take_count(decoder));
-  return text;
+  return pit_text_finish(text);
 }
 
 static Value take_blob(Decoder *decoder) {

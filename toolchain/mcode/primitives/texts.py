@@ -3,22 +3,28 @@
 from toolchain.mcode.effects import ALLOCATES, DISRUPTS, INSPECTS, READS, WRITES, primitive
 from toolchain.mcode.kinds import ANY, ARRAY, INT, LOGICAL, NULL, TEXT
 
-primitive("character_of", (ANY,), TEXT, ALLOCATES)
-primitive("is_letter", (ANY,), LOGICAL)
-primitive("is_lower", (ANY,), LOGICAL)
-primitive("is_upper", (ANY,), LOGICAL)
-primitive("is_whitespace", (ANY,), LOGICAL)
-primitive("lower_text", (ANY,), TEXT | NULL, ALLOCATES)
-primitive("upper_text", (ANY,), TEXT | NULL, ALLOCATES)
-primitive("trim_text", (ANY, ANY), TEXT | NULL, ALLOCATES)
+CHARACTER_OF = primitive("character_of", (ANY,), TEXT, ALLOCATES)
+IS_WHITESPACE = primitive("is_whitespace", (ANY,), LOGICAL)
 
-primitive("slice_text", (ANY, ANY, ANY), TEXT | NULL, ALLOCATES)
-primitive("reverse_text", (ANY,), TEXT | NULL, ALLOCATES)
-primitive("join_texts", (ANY, ANY), TEXT | NULL, READS | INSPECTS | ALLOCATES)
-primitive("split_evenly", (ANY, ANY), ARRAY | NULL, ALLOCATES)
-primitive("split_at_text", (ANY, ANY), ARRAY | NULL, ALLOCATES)
+# Of a code point, or of null.
+IS_LETTER = primitive("is_letter", (INT | NULL,), LOGICAL)
+IS_LOWER = primitive("is_lower", (INT | NULL,), LOGICAL)
+IS_UPPER = primitive("is_upper", (INT | NULL,), LOGICAL)
+IS_SPACE = primitive("is_space", (INT | NULL,), LOGICAL)
+LOWER_POINT = primitive("lower_point", (INT | NULL,), INT | NULL, low=0, high=0x10FFFF)
+UPPER_POINT = primitive("upper_point", (INT | NULL,), INT | NULL, low=0, high=0x10FFFF)
 
-primitive("search_text", (ANY, ANY, ANY), INT | NULL, low=0)
+LOWER_TEXT = primitive("lower_text", (ANY,), TEXT | NULL, ALLOCATES)
+UPPER_TEXT = primitive("upper_text", (ANY,), TEXT | NULL, ALLOCATES)
+TRIM_TEXT = primitive("trim_text", (ANY, ANY), TEXT | NULL, ALLOCATES)
+
+SLICE_TEXT = primitive("slice_text", (ANY, ANY, ANY), TEXT | NULL, ALLOCATES)
+REVERSE_TEXT = primitive("reverse_text", (ANY,), TEXT | NULL, ALLOCATES)
+JOIN_TEXTS = primitive("join_texts", (ANY, ANY), TEXT | NULL, READS | INSPECTS | ALLOCATES)
+SPLIT_EVENLY = primitive("split_evenly", (ANY, ANY), ARRAY | NULL, ALLOCATES)
+SPLIT_AT_TEXT = primitive("split_at_text", (ANY, ANY), ARRAY | NULL, ALLOCATES)
+
+SEARCH_TEXT = primitive("search_text", (ANY, ANY, ANY), INT | NULL, low=0)
 primitive("starts_with", (ANY, ANY), LOGICAL | NULL)
 primitive("ends_with", (ANY, ANY), LOGICAL | NULL)
 

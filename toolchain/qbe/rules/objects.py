@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from toolchain.layout import encoding
 from toolchain.layout.encoding import ObjectKind, header
+from toolchain.layout.image import ASCII_TEXT_WORDS, ASCII_TEXTS
 from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.effects import ALLOCATES
 from toolchain.mcode.ir import Value
@@ -63,6 +64,19 @@ def _load_character(context: Context, value: Value) -> Operand:
     start = context.field_address(text, unchecked.CHARACTERS_WORD)
     address = context.emit("add", start, context.widen(offset), type="l")
     return context.binary("shl", context.emit("loadub", address), 1)
+
+
+@rule(unchecked.ASCII_TEXT)
+def _ascii_text(context: Context, value: Value) -> Operand:
+    # The code point is tagged, so it is already doubled.
+    shift = (ASCII_TEXT_WORDS * context.word_bytes // 2).bit_length() - 1
+    return context.binary("add", context.binary("shl", context.word(value.args[0]), shift), ASCII_TEXTS)
+
+
+@rule(unchecked.IS_VIEW)
+def _is_view(context: Context, value: Value) -> Comparison:
+    differing = (ObjectKind.TEXT_VIEW & ~ObjectKind.TEXT) << encoding.KIND_SHIFT
+    return Comparison("ne", context.binary("and", context.header(value.args[0]), differing))
 
 
 @rule(unchecked.HAS_ROOM)

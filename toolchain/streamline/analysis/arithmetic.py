@@ -11,6 +11,7 @@ from toolchain.streamline.analysis.facts import ALL_BITS, BITS_MAX, BITS_MIN, NO
 from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.origins import COMPARED
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.texts import made_from
 
 Range = tuple[int, int]
 _LARGEST_FRACTION = 1 << 23  # under f32 and fixed, every larger number is whole
@@ -78,7 +79,7 @@ def _fitted(solver: Solver, low: int, high: int, beyond: Fact = facts.NULL) -> F
 def arithmetic(solver: Solver, node: Node) -> Fact:
     op = node.value.op
     left, right = node.args[0].fact, node.args[1].fact
-    result = facts.SOME_TEXT if op is ops.ADD and left.kinds & right.kinds & k.TEXT else NOTHING
+    result = made_from(solver.origins, left, right) if op is ops.ADD and left.kinds & right.kinds & k.TEXT else NOTHING
     if not (left.kinds & ops.NUMERIC and right.kinds & ops.NUMERIC):
         return result
     if (left.kinds | right.kinds) & k.NULL:

@@ -11,14 +11,14 @@ from toolchain.streamline.analysis.solver import Solver
 _SEARCH_STEPS = 24
 
 
-def in_bounds(solver: Solver, array: Node, index: Node) -> bool:
-    """Whether the index, if it is an integer, names an element of the array, if that is one."""
+def in_bounds(solver: Solver, array: Node, index: Node, kind: int = k.ARRAY) -> bool:
+    """Whether the index, if it is an integer, names an element of the array or text, if it is of that kind."""
     if index.fact.low < 0:
         return False
-    origins = solver.origins.among(array.fact, k.ARRAY)
+    origins = solver.origins.among(array.fact, kind)
     if all(index.fact.high < solver.read(origin.length).low for origin in origins):
         return True
-    if any(solver.marks_of(origin) & SHRINKS and origin.in_heap for origin in origins):
+    if kind == k.ARRAY and any(solver.marks_of(origin) & SHRINKS and origin.in_heap for origin in origins):
         return False
     return _below_length(solver, index, _identity(solver, array.value))
 

@@ -10,6 +10,7 @@ BITS_MAX = (1 << 31) - 1
 _NO_LOW = 1 << 40
 _NO_HIGH = -(1 << 40)
 MAX_LENGTH = 1 << 27  # a header has no room for a longer array or text
+LAST_ASCII = 127
 
 # Each of these kinds has origins. Fractions do so that a constant one is known.
 TRACKED_KINDS = (k.FRACTION, k.TEXT, k.ARRAY, k.RECORD, k.FUNCTION, k.BLOB, k.PATTERN, k.ACTOR, k.CELL)

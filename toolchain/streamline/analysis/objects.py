@@ -5,7 +5,7 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape, StaticArray
 from toolchain.mcode.ir import Value
-from toolchain.streamline.analysis import facts
+from toolchain.streamline.analysis import facts, texts
 from toolchain.streamline.analysis import origins as marks
 from toolchain.streamline.analysis.bounds import in_bounds
 from toolchain.streamline.analysis.facts import MAX_LENGTH, NOTHING, NULL, Fact, integers, join
@@ -160,10 +160,11 @@ def _possible_keys(solver: Solver, key: Fact) -> list[str | None]:
 def get_index(solver: Solver, node: Node) -> Fact:
     receiver, index = node.args[0].fact, node.args[1].fact
     result = _elements(solver, receiver, node.value.args[1]) if index.kinds & k.INT else NOTHING
-    if receiver.kinds & ~(k.ARRAY | k.RECORD) or (receiver.kinds & k.ARRAY and not _is_element(solver, node)):
+    if receiver.kinds & ~(k.ARRAY | k.RECORD | k.TEXT) or (receiver.kinds & k.ARRAY and not _is_element(solver, node)):
         result = join(result, NULL)
     if receiver.kinds & k.TEXT:
-        result = join(result, facts.SOME_TEXT)
+        result = join(result, texts.character_in(solver.origins, receiver))
+        result = result if texts.is_inside(solver, node) else join(result, NULL)
     if receiver.kinds & k.RECORD:
         solver.mark(index, marks.COMPARED)
         result = join(result, NULL) if index.kinds & ~k.TEXT else result
@@ -283,7 +284,7 @@ def length(solver: Solver, node: Node) -> Fact:
     if fact.kinds & ~(k.ARRAY | k.TEXT | k.NULL):
         solver.mark(fact, marks.KEYED)
         return join(result, integers(0, k.INT_MAX))
-    return join(result, integers(0, MAX_LENGTH)) if fact.kinds & k.TEXT else result
+    return join(result, texts.lengths_of(solver.origins, fact))
 
 
 def keys(solver: Solver, node: Node) -> Fact:

@@ -119,7 +119,11 @@ class Origins:
             origin.contents.fact = origin.all_fields.fact = ANYTHING
             origin.length.fact = integers(0, MAX_LENGTH)
             origin.prototype.fact = NULL
-        self._some_literal = {kind: self.add(kind, in_heap=False) for kind in (k.TEXT, k.FRACTION)}
+        self.ascii = 0  # the origins of texts that are all ASCII
+        self._some_fraction = self.add(k.FRACTION, in_heap=False).fact
+        self._literals: dict[tuple[int, bool], Fact] = {}
+        self.ascii_text = self._add_text(integers(0, MAX_LENGTH), is_ascii=True, in_heap=True).fact
+        self.any_character = self._add_text(integers(1, 1), is_ascii=False, in_heap=True).fact
 
     def add(self, kind: int, in_heap: bool) -> Origin:
         origin = Origin(1 << len(self.all), kind, in_heap)
@@ -128,6 +132,19 @@ class Origins:
         if in_heap:
             self.in_heap |= origin.bit
         return origin
+
+    def _add_text(self, lengths: Fact, is_ascii: bool, in_heap: bool) -> Origin:
+        origin = self.add(k.TEXT, in_heap)
+        origin.length.fact = lengths
+        self.ascii |= origin.bit if is_ascii else 0
+        return origin
+
+    def literal_like(self, text: str) -> Fact:
+        """Any text in ROM that is as long as this one, and is ASCII if this is."""
+        length, is_ascii = key = len(text), text.isascii()
+        if key not in self._literals:
+            self._literals[key] = self._add_text(integers(length, length), is_ascii, in_heap=False).fact
+        return self._literals[key]
 
     def made_by(self, maker: Value, kind: int, variety: object = None) -> Origin:
         if (maker, variety) not in self._made:
@@ -195,7 +212,10 @@ class Origins:
             return Fact(kind)
         if isinstance(constant, StaticArray | StaticRecord):
             return self._describe_table(constant, None)
-        origin = self.add(kind, in_heap=False)
+        if isinstance(constant, str):
+            origin = self._add_text(integers(len(constant), len(constant)), constant.isascii(), in_heap=False)
+        else:
+            origin = self.add(kind, in_heap=False)
         origin.constant = constant
         if isinstance(constant, StaticFunction):
             origin.function = constant.function
@@ -222,8 +242,9 @@ class Origins:
 
         def describe(item: Constant, key: str | None, depth: int, exact: bool) -> Fact:
             if not isinstance(item, StaticArray | StaticRecord):
-                vague = not exact and kind_of(item) in self._some_literal
-                return self._some_literal[kind_of(item)].fact if vague else self.of_constant(item)
+                if isinstance(item, str) and not exact:
+                    return self.literal_like(item)
+                return self._some_fraction if kind_of(item) == k.FRACTION and not exact else self.of_constant(item)
             if item not in seen:
                 shape = Shape(tuple(item.fields)) if isinstance(item, StaticRecord) else None
                 group = (item,) if exact else (shape, key, depth)

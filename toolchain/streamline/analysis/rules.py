@@ -2,7 +2,7 @@
 
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import INSPECTS, KEEPS, Op
-from toolchain.streamline.analysis import arithmetic, control, facts, objects
+from toolchain.streamline.analysis import arithmetic, control, facts, objects, texts
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.nodes import Node, Rule
 from toolchain.streamline.analysis.origins import INSPECTED
@@ -22,6 +22,7 @@ def primitive_result(solver: Solver, node: Node) -> Fact:
 RULES: dict[Op, Rule] = {
     **dict.fromkeys((*arithmetic.WHOLE_RESULTS, ops.POWER), arithmetic.arithmetic),
     **dict.fromkeys(arithmetic.BIT_OPERATORS, arithmetic.bit_operator),
+    **texts.RULES,
     ops.TO_BITS: arithmetic.to_bits,
     ops.FROM_BITS: arithmetic.from_bits,
     ops.FROM_UNSIGNED_BITS: arithmetic.from_bits,

@@ -3,7 +3,7 @@
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.ir import Value, constant
-from toolchain.mcode.unchecked import ELEMENTS_WORD, ITEMS_WORD, LENGTH_WORD, TEXT_LENGTH_WORD, Slot
+from toolchain.mcode.unchecked import ELEMENTS_WORD, ITEMS_WORD, LENGTH_WORD, Slot
 from toolchain.streamline import memory as places
 from toolchain.streamline.analysis.bounds import in_bounds
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
@@ -12,6 +12,7 @@ from toolchain.streamline.edit import Fallback
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.keyed import get_by_key, set_by_key
+from toolchain.streamline.specialise.texts import Text
 
 _FIRST_ROOM = 4  # elements
 _LONGEST_FILLED_INLINE = 8
@@ -73,7 +74,8 @@ class _Array:
 
 
 def _is_proved(context: Specialiser, value: Value) -> bool:
-    return in_bounds(context.solver, *context.solver.nodes[value].args[:2])
+    array, index = context.solver.nodes[value].args[:2]
+    return in_bounds(context.solver, array, index)
 
 
 def _is_by_key(receiver: Fact, index: Fact) -> bool:
@@ -214,6 +216,4 @@ def length(context: Specialiser, value: Value) -> Value | None:
     context.require_kind(slow, value.args[0], fact, kind)
     if kind == k.ARRAY:
         return slow.join(_Array(context, value.args[0], fact).length())
-    texts = context.origins.among(fact, k.TEXT)
-    lengths = context.origins.restrict(context.fact_of(value), k.INT)
-    return slow.join(context.load(value.args[0], texts, TEXT_LENGTH_WORD, 0, lengths))
+    return slow.join(Text(context, value.args[0], fact).length())

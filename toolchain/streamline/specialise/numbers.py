@@ -9,6 +9,7 @@ from toolchain.streamline.analysis.arithmetic import WHOLE_RESULTS
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.specialise.context import Specialiser
+from toolchain.streamline.specialise.texts import concatenate
 
 _ON_NUMBERS = {
     ops.ADD: unchecked.NUM_ADD,
@@ -69,6 +70,9 @@ def arithmetic(context: Specialiser, value: Value) -> Value | None:
     if value.op in (ops.FLOOR_DIVIDE, ops.WHOLE_DIVIDE) and both == k.INT and right.low == right.high == 1:
         return value.args[0]
     if both & ~ops.NUMERIC:
+        only_joins = not (left.kinds & ops.NUMERIC and right.kinds & ops.NUMERIC) and left.kinds & right.kinds & k.TEXT
+        if value.op is ops.ADD and only_joins and (both == k.TEXT or context.guards_pay):
+            return concatenate(context, value)
         if not (left.kinds & k.NUMBER and right.kinds & k.NUMBER and context.guards_pay):
             return context.generic(value)
         may_be_text = value.op is ops.ADD and left.kinds & right.kinds & k.TEXT
@@ -179,23 +183,6 @@ def truthy(context: Specialiser, value: Value) -> Value | None:
             otherwise.require(result)
         result = context.emit(ops.NOT, [context.emit(ops.SAME, [operand, constant(each)])])
     return otherwise.join(result or constant(True))
-
-
-def equal(context: Specialiser, value: Value) -> Value | None:
-    """Folding has made SAME of every comparison but those that may be of actors, or of texts made at run time."""
-    left, right = context.facts_of(value)
-    if not context.guards_pay or left.kinds & right.kinds & k.ACTOR:
-        return context.generic(value)
-    same = Fallback(context, lambda: constant(True), cold=False)
-    same.require(context.emit(ops.SAME, list(value.args)), expected=False)
-    different = Fallback(context, lambda: constant(False), cold=False)
-    vaguer = 1 if left.kinds == k.TEXT else 0
-    context.require_kind(different, value.args[vaguer], (left, right)[vaguer], k.TEXT)
-    left_in_heap, right_in_heap = (fact.origins & context.origins.in_heap for fact in (left, right))
-    if not (left_in_heap and right_in_heap) and k.TEXT in (left.kinds, right.kinds):  # two texts in ROM are never equal
-        doubted = value.args[1] if right_in_heap else value.args[0]
-        different.require(context.emit(unchecked.OBJECT_IS_STONE, [doubted]), expected=False)
-    return same.join(different.join(context.generic(value)))
 
 
 def is_kind(context: Specialiser, value: Value) -> Value | None:

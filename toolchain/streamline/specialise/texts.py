@@ -1,44 +1,189 @@
-"""Specialise reading a text's code points, and making a text of one."""
+"""Specialise reading, comparing and joining texts, and what is asked of one ASCII character."""
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Bits, StaticArray
+from toolchain.mcode.constants import Bits
+from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Value, constant
-from toolchain.mcode.unchecked import ELEMENTS_WORD, TEXT_HASH_WORD, TEXT_LENGTH_WORD, Slot
-from toolchain.streamline.analysis.facts import ALL_BITS, MAX_LENGTH, integers
+from toolchain.mcode.primitives import tables, texts
+from toolchain.mcode.unchecked import TEXT_HASH_WORD, TEXT_LENGTH_WORD, VIEW_BUFFER_WORD, VIEW_START_WORD, Slot
+from toolchain.streamline.analysis.facts import ALL_BITS, LAST_ASCII, NOTHING, Fact
+from toolchain.streamline.analysis.texts import is_ascii, is_inside, lengths_of
 from toolchain.streamline.edit import Fallback
-from toolchain.streamline.specialise.context import Specialiser
+from toolchain.streamline.specialise.context import Rule, Specialiser
 
 _NEW_TEXT = k.TEXT | k.HEAP
-_ASCII = StaticArray([chr(point) for point in range(128)])
+_LETTERS = 26
+_CASE_BIT = ord("a") - ord("A")
+
+
+class Text:
+    """Emits the reads of a value that is known to be a text."""
+
+    def __init__(self, context: Specialiser, text: Value, fact: Fact) -> None:
+        self.context = context
+        self.text = text
+        self.origins = context.origins.among(fact, k.TEXT)
+        self.lengths = lengths_of(context.origins, fact)
+        self.is_ascii = is_ascii(context.origins, fact)
+        self.may_be_view = self.lengths.high > 1 and any(origin.in_heap for origin in self.origins)
+
+    def length(self) -> Value:
+        if self.lengths.low == self.lengths.high:
+            return constant(self.lengths.low)
+        return self.context.load(self.text, self.origins, TEXT_LENGTH_WORD, 0, self.lengths)
+
+    def point_at(self, index: Value, wide: Fallback) -> Value:
+        context = self.context
+        viewed = Fallback(context, lambda: self._point_in_view(index, wide), cold=False)
+        if self.may_be_view or not self.is_ascii:
+            # This word is odd for a wide text, and for a view, which has a pointer there. That much never changes.
+            word = context.load(self.text, self.origins, TEXT_HASH_WORD, 0, ALL_BITS)
+            (viewed if self.may_be_view else wide).require(self._is_even(word))
+        point = viewed.join(context.emit(unchecked.LOAD_CHARACTER, [self.text, index]))
+        assert point
+        return point
+
+    def _point_in_view(self, index: Value, wide: Fallback) -> Value:
+        context = self.context
+        if not self.is_ascii:
+            wide.require(context.emit(unchecked.IS_VIEW, [self.text]))
+        buffer = self._load_here(self.text, VIEW_BUFFER_WORD, k.TEXT | k.HEAP)
+        if not self.is_ascii:
+            wide.require(self._is_even(self._load_here(buffer, TEXT_HASH_WORD, k.BITS)))
+        position = context.emit(unchecked.INT_ADD, [self._load_here(self.text, VIEW_START_WORD, k.INT), index])
+        return context.emit(unchecked.LOAD_CHARACTER, [buffer, position])
+
+    def _load_here(self, holder: Value, word: int, kinds: int) -> Value:
+        """A load that must stay behind its guards."""
+        loaded = self.context.emit(unchecked.LOAD_SLOT, [holder], Slot(word, 0), kinds)
+        self.context.memory.safe_for[loaded] = NOTHING
+        return loaded
+
+    def _is_even(self, word: Value) -> Value:
+        bit = self.context.emit(ops.BIT_AND, [word, constant(Bits(1))])
+        return self.context.emit(ops.SAME, [bit, constant(Bits(0))])
+
+
+def _wide_path(context: Specialiser, value: Value, text: Text) -> Fallback:
+    """It is taken to be rare, unless the program has such a literal."""
+    has_literal = any(not origin.in_heap and not origin.bit & context.origins.ascii for origin in text.origins)
+    return context.slow_path(value, cold=not has_literal)
 
 
 def code_point_at(context: Specialiser, value: Value) -> Value | None:
     fact, index = context.facts_of(value)
-    text, position = value.args
-    origins = context.origins.among(fact, k.TEXT)
-    if not (origins and index.kinds & k.INT and context.guards_pay):
+    operand, position = value.args
+    if not (fact.kinds & k.TEXT and index.kinds & k.INT and context.guards_pay):
         return context.generic(value)
-    slow = context.slow_path(value)
-    context.require_kind(slow, text, fact, k.TEXT)
-    context.require_kind(slow, position, index, k.INT)
-    length = context.load(text, origins, TEXT_LENGTH_WORD, 0, integers(0, MAX_LENGTH))
-    slow.require(context.emit(unchecked.INT_LESS if index.low >= 0 else unchecked.INT_BELOW, [position, length]))
-    # This word is odd for a wide text, and for a view, which has a pointer there. That much of it never changes.
-    word = context.load(text, origins, TEXT_HASH_WORD, 0, ALL_BITS)
-    slow.require(context.emit(ops.SAME, [context.emit(ops.BIT_AND, [word, constant(Bits(1))]), constant(Bits(0))]))
-    return slow.join(context.emit(unchecked.LOAD_CHARACTER, [text, position]))
+    outside = context.early_failure(context.required[value]) if value in context.required else context.giving_null()
+    context.require_kind(outside, operand, fact, k.TEXT)
+    context.require_kind(outside, position, index, k.INT)
+    text = Text(context, operand, fact)
+    if not is_inside(context.solver, context.solver.nodes[value]):
+        relation = unchecked.INT_LESS if index.low >= 0 else unchecked.INT_BELOW
+        outside.require(context.emit(relation, [position, text.length()]))
+    wide = _wide_path(context, value, text)
+    point = text.point_at(position, wide)
+    for _, found in wide.arms:
+        assert found
+        found.kinds = k.INT
+    return outside.join(wide.join(point))
 
 
-def character(context: Specialiser, value: Value) -> Value | None:
-    (point,) = context.facts_of(value)
-    if not (point.kinds & k.INT and context.guards_pay):
+def first_code_point(context: Specialiser, value: Value) -> Value | None:
+    (fact,) = context.facts_of(value)
+    if not (fact.kinds & k.TEXT and context.guards_pay):
+        return context.generic(value)
+    none = context.giving_null()
+    context.require_kind(none, value.args[0], fact, k.TEXT)
+    text = Text(context, value.args[0], fact)
+    if value.op is ops.SOLE_CODE_POINT:
+        none.require(context.emit(ops.SAME, [text.length(), constant(1)]))
+        text.may_be_view = False
+    elif text.lengths.low == 0:
+        none.require(context.emit(unchecked.INT_LESS, [constant(0), text.length()]))
+    wide = _wide_path(context, value, text)
+    return none.join(wide.join(text.point_at(constant(0), wide)))
+
+
+def _between(context: Specialiser, point: Value, first: str, count: int) -> Value:
+    distance = context.emit(unchecked.INT_SUBTRACT, [point, constant(ord(first))])
+    return context.emit(unchecked.INT_BELOW, [distance, constant(count)])
+
+
+def _is_space(context: Specialiser, point: Value) -> Value | None:
+    blank = Fallback(context, lambda: constant(True), cold=False)
+    blank.require(context.emit(ops.SAME, [point, constant(ord(" "))]), expected=False)
+    return blank.join(_between(context, point, "\t", len("\t\n\v\f\r")))
+
+
+def _in_case(context: Specialiser, point: Value, other_first: str) -> Value | None:
+    changed = Fallback(context, lambda: context.emit(unchecked.INT_XOR, [point, constant(_CASE_BIT)]), cold=False)
+    changed.require(_between(context, point, other_first, _LETTERS), expected=False)
+    return changed.join(point)
+
+
+def _text_of(context: Specialiser, point: Value) -> Value:
+    return context.emit(unchecked.ASCII_TEXT, [point])
+
+
+_ON_ASCII: dict[Op, Rule] = {
+    ops.CHARACTER: _text_of,
+    texts.CHARACTER_OF: _text_of,
+    texts.IS_LETTER: lambda context, point: _between(
+        context, context.emit(unchecked.INT_OR, [point, constant(_CASE_BIT)]), "a", _LETTERS
+    ),
+    texts.IS_LOWER: lambda context, point: _between(context, point, "a", _LETTERS),
+    texts.IS_UPPER: lambda context, point: _between(context, point, "A", _LETTERS),
+    texts.IS_SPACE: _is_space,
+    texts.LOWER_POINT: lambda context, point: _in_case(context, point, "A"),
+    texts.UPPER_POINT: lambda context, point: _in_case(context, point, "a"),
+}
+
+
+def of_code_point(context: Specialiser, value: Value) -> Value | None:
+    (fact,) = context.facts_of(value)
+    point = value.args[0]
+    if not (fact.kinds & k.INT and context.guards_pay):
         return context.generic(value)
     slow = context.slow_path(value)
-    context.require_kind(slow, value.args[0], point, k.INT)
-    slow.require(context.emit(unchecked.INT_LESS, [value.args[0], constant(len(_ASCII.elements))]))
-    table = constant(_ASCII)
-    return slow.join(context.emit(unchecked.LOAD_ELEMENT, [table, value.args[0]], Slot(ELEMENTS_WORD, 0), k.TEXT))
+    # Null has an answer that needs no call, which would have the usual path save its registers.
+    other = context.giving_null() if value.op.result & k.NULL else slow
+    if value.op.result == k.LOGICAL:
+        other = Fallback(context, lambda: constant(False))
+    context.require_kind(other, point, fact, k.INT)
+    if fact.low < 0 or fact.high > LAST_ASCII:
+        slow.require(context.emit(unchecked.INT_BELOW, [point, constant(LAST_ASCII + 1)]))
+    result = slow.join(_ON_ASCII[value.op](context, point))
+    return result if other is slow else other.join(result)
+
+
+def concatenate(context: Specialiser, value: Value) -> Value | None:
+    """An ADD, of which one operand cannot be a number."""
+    failure = context.failure(value)
+    for operand, fact in zip(value.args, context.facts_of(value), strict=True):
+        context.require_kind(failure, operand, fact, k.TEXT)
+    return context.describe(context.emit(ops.TEXT_CONCAT, list(value.args)), context.fact_of(value))
+
+
+def equal(context: Specialiser, value: Value) -> Value | None:
+    """Folding has made SAME of every comparison but those that may be of actors, or of texts made at run time."""
+    facts = left, right = context.facts_of(value)
+    if not context.guards_pay or left.kinds & right.kinds & k.ACTOR:
+        return context.generic(value)
+    same = Fallback(context, lambda: constant(True), cold=False)
+    same.require(context.emit(ops.SAME, list(value.args)), expected=False)
+    different = Fallback(context, lambda: constant(False), cold=False)
+    for operand, fact in zip(value.args, facts, strict=True):
+        context.require_kind(different, operand, fact, k.TEXT)
+    lengths = [Text(context, operand, fact).length() for operand, fact in zip(value.args, facts, strict=True)]
+    different.require(context.emit(ops.SAME, lengths))
+    made = [operand for operand, fact in zip(value.args, facts, strict=True) if fact.origins & context.origins.in_heap]
+    if len(made) == 1:  # two texts in ROM are never equal
+        different.require(context.emit(unchecked.OBJECT_IS_STONE, made), expected=False)
+    unequal = context.emit(ops.SAME, [context.emit(tables.TEXT_EQUAL, list(value.args)), constant(Bits(0))])
+    return same.join(different.join(context.emit(ops.NOT, [unequal])))
 
 
 def numeral(context: Specialiser, value: Value) -> Value | None:
@@ -58,3 +203,12 @@ def numeral(context: Specialiser, value: Value) -> Value | None:
     if any((bound + value.aux.bias) >> value.aux.bits for fact in facts for bound in (fact.low, fact.high)):
         as_text.require(context.emit(unchecked.NUMERAL_FITS, list(value.args), value.aux))
     return as_text.join(context.emit(unchecked.NUMERAL_CODE, list(value.args), value.aux))
+
+
+RULES: dict[Op, Rule] = {
+    **dict.fromkeys(_ON_ASCII, of_code_point),
+    ops.CODE_POINT_AT: code_point_at,
+    ops.FIRST_CODE_POINT: first_code_point,
+    ops.SOLE_CODE_POINT: first_code_point,
+    ops.EQUAL: equal,
+}

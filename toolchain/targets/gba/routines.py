@@ -21,6 +21,7 @@ from toolchain.targets.gba.backend.placement import least_runs
 _WARM = ".text.hot."  # how GCC begins the section of a PIT_WARM function
 _PLAIN = ".text."
 _PLAIN_SHARE = 0.15  # of a function's calls that reach an unmarked callee: most are for errors and rare cases
+_WARM_WORTH = 16  # plain calls: such a function mostly loops, and as ARM code it is twice as slow in ROM
 _MOST_ROOM = 0.5
 _VENEER_BYTES = 16  # that the linker may add for each function called
 
@@ -64,15 +65,19 @@ def _expected_runs(module: il.Module, routines: dict[str, Routine], least: float
             for instr in block.body:
                 if instr.op == "call" and type(instr.args[0]) is il.Symbol:
                     calls[instr.args[0].name] += function.weight * block.weight
+    warm = {name for name, routine in routines.items() if routine.section.startswith(_WARM)}
+    seen: dict[str, float] = {}
     runs: dict[str, float] = {}
     pending = list(calls.items())
     while pending:
         name, count = pending.pop()
-        if name in routines and count >= least and count > runs.get(name, 0):
-            runs[name] = count
-            for callee in routines[name].callees:
-                is_warm = callee in routines and routines[callee].section.startswith(_WARM)
-                pending.append((callee, count * (1 if is_warm else _PLAIN_SHARE)))
+        if name not in routines or count * _WARM_WORTH < least or count <= seen.get(name, 0):
+            continue
+        seen[name] = count
+        worth = count * (_WARM_WORTH if name in warm else 1)
+        if worth >= least:
+            runs[name] = worth
+        pending += [(callee, count * (1 if callee in warm else _PLAIN_SHARE)) for callee in routines[name].callees]
     return runs
 
 

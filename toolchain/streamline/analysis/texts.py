@@ -1,0 +1,178 @@
+"""Inference over texts: how long they are, and whether they are ASCII and so have a byte for each character."""
+
+from toolchain.mcode import kinds as k
+from toolchain.mcode import ops
+from toolchain.mcode.effects import Op
+from toolchain.mcode.primitives import texts
+from toolchain.streamline.analysis.bounds import in_bounds
+from toolchain.streamline.analysis.facts import LAST_ASCII, MAX_LENGTH, NOTHING, NULL, SOME_TEXT, Fact, integers, join
+from toolchain.streamline.analysis.nodes import Node, Rule
+from toolchain.streamline.analysis.origins import GROWS, INSPECTED, Origins
+from toolchain.streamline.analysis.solver import Solver
+
+_SPELLED_IN_ASCII = k.NUMBER | k.LOGICAL | k.NULL
+
+
+def is_ascii(origins: Origins, fact: Fact) -> bool:
+    return not fact.origins & origins.of_kind[k.TEXT] & ~origins.ascii
+
+
+def lengths_of(origins: Origins, fact: Fact) -> Fact:
+    result = NOTHING
+    for origin in origins.among(fact, k.TEXT):
+        result = join(result, origin.length.fact)
+    return result
+
+
+def is_character(origins: Origins, fact: Fact) -> bool:
+    """Whether it is a text of one character, or else null."""
+    return fact.kinds & ~k.NULL == k.TEXT and lengths_of(origins, fact) == integers(1, 1)
+
+
+def is_unique(origins: Origins, fact: Fact) -> bool:
+    """Whether the runtime never makes a second text that is equal to one of these."""
+    return is_ascii(origins, fact) and lengths_of(origins, fact).high <= 1
+
+
+def made_from(origins: Origins, *sources: Fact) -> Fact:
+    return origins.ascii_text if all(is_ascii(origins, source) for source in sources) else SOME_TEXT
+
+
+def character_in(origins: Origins, text: Fact) -> Fact:
+    return origins.literal_like("a") if is_ascii(origins, text) else origins.any_character
+
+
+def _null_if(possible: object) -> Fact:
+    return NULL if possible else NOTHING
+
+
+def _points_in(solver: Solver, text: Fact) -> Fact:
+    if not text.kinds & k.TEXT:
+        return NOTHING
+    return integers(0, LAST_ASCII if is_ascii(solver.origins, text) else ops.CODE_POINT_AT.high)
+
+
+def is_inside(solver: Solver, node: Node) -> bool:
+    return node.args[1].fact.kinds == k.INT and in_bounds(solver, node.args[0], node.args[1], k.TEXT)
+
+
+def code_point_at(solver: Solver, node: Node) -> Fact:
+    text = node.args[0].fact
+    return join(_points_in(solver, text), _null_if(text.kinds != k.TEXT or not is_inside(solver, node)))
+
+
+def first_code_point(solver: Solver, node: Node) -> Fact:
+    text = node.args[0].fact
+    lengths = lengths_of(solver.origins, text)
+    may_be_longer = node.value.op is ops.SOLE_CODE_POINT and lengths.high > 1
+    return join(_points_in(solver, text), _null_if(text.kinds & ~k.TEXT or lengths.low == 0 or may_be_longer))
+
+
+def _character_for(origins: Origins, point: Fact) -> Fact:
+    if not point.kinds & k.INT:
+        return NOTHING
+    return origins.literal_like("a") if point.high <= LAST_ASCII else origins.any_character
+
+
+def character(solver: Solver, node: Node) -> Fact:
+    point = node.args[0].fact
+    return join(_character_for(solver.origins, point), _null_if(point.kinds & k.NULL))
+
+
+def character_of(solver: Solver, node: Node) -> Fact:
+    origins, source = solver.origins, node.args[0].fact
+    result = _character_for(origins, source)
+    if source.kinds & k.TEXT:
+        result = join(result, character_in(origins, source))
+    if source.kinds & ~k.INT or source.low < 0 or source.high > LAST_ASCII:
+        result = join(result, origins.of_constant(""))
+    return result
+
+
+def point_in_other_case(solver: Solver, node: Node) -> Fact:
+    point = node.args[0].fact
+    points = integers(0, LAST_ASCII if point.high <= LAST_ASCII else node.value.op.high)
+    return join(points if point.kinds & k.INT else NOTHING, _null_if(point.kinds & k.NULL))
+
+
+def of_same_length(solver: Solver, node: Node) -> Fact:
+    origins, text = solver.origins, node.args[0].fact
+    result = _null_if(text.kinds & ~k.TEXT)
+    if text.kinds & k.TEXT:
+        is_single = lengths_of(origins, text) == integers(1, 1)
+        result = join(result, character_in(origins, text) if is_single else made_from(origins, text))
+    return result
+
+
+def part(solver: Solver, node: Node) -> Fact:
+    return join(made_from(solver.origins, node.args[0].fact), NULL)
+
+
+def _spelling(solver: Solver, source: Fact) -> Fact:
+    solver.mark(source, INSPECTED)
+    result = solver.origins.restrict(source, k.TEXT)
+    if source.kinds & _SPELLED_IN_ASCII:
+        result = join(result, solver.origins.ascii_text)
+    return join(result, SOME_TEXT) if source.kinds & ~(_SPELLED_IN_ASCII | k.TEXT) else result
+
+
+def to_text(solver: Solver, node: Node) -> Fact:
+    return _spelling(solver, node.args[0].fact)
+
+
+def joined(solver: Solver, node: Node) -> Fact:
+    array, separator = node.args[0].fact, node.args[1].fact
+    solver.mark(array, INSPECTED)
+    pieces = [_spelling(solver, solver.read(origin.contents)) for origin in solver.origins.among(array, k.ARRAY)]
+    is_unsuitable = array.kinds & ~k.ARRAY or separator.kinds & ~k.TEXT
+    return join(made_from(solver.origins, separator, *pieces), _null_if(is_unsuitable))
+
+
+def _pieces(solver: Solver, node: Node, lengths: Fact, contents: Fact) -> Fact:
+    origin = solver.origins.made_by(node.value, k.ARRAY)
+    solver.store(origin.length, lengths)
+    solver.store_field(origin, None, contents)
+    return origin.fact
+
+
+def split_evenly(solver: Solver, node: Node) -> Fact:
+    origins, text, size = solver.origins, node.args[0].fact, node.args[1].fact
+    result = _null_if(text.kinds & ~k.TEXT or size.kinds & ~k.INT or size.low < 1)
+    if not (text.kinds & k.TEXT and size.kinds & k.INT):
+        return result
+    if size.high <= 1:
+        return join(result, _pieces(solver, node, lengths_of(origins, text), character_in(origins, text)))
+    return join(result, _pieces(solver, node, integers(0, MAX_LENGTH), made_from(origins, text)))
+
+
+def split_at_text(solver: Solver, node: Node) -> Fact:
+    text, separator = node.args[0].fact, node.args[1].fact
+    pieces = _pieces(solver, node, integers(1, MAX_LENGTH), made_from(solver.origins, text))
+    solver.mark(pieces, GROWS)  # the runtime pushes them
+    is_unsuitable = (text.kinds | separator.kinds) & ~k.TEXT or lengths_of(solver.origins, separator).low == 0
+    return join(pieces, _null_if(is_unsuitable))
+
+
+def search(solver: Solver, node: Node) -> Fact:
+    return join(integers(0, lengths_of(solver.origins, node.args[0].fact).high), NULL)
+
+
+RULES: dict[Op, Rule] = {
+    ops.CODE_POINT_AT: code_point_at,
+    ops.FIRST_CODE_POINT: first_code_point,
+    ops.SOLE_CODE_POINT: first_code_point,
+    ops.CHARACTER: character,
+    ops.TO_TEXT: to_text,
+    texts.CHARACTER_OF: character_of,
+    texts.LOWER_POINT: point_in_other_case,
+    texts.UPPER_POINT: point_in_other_case,
+    texts.LOWER_TEXT: of_same_length,
+    texts.UPPER_TEXT: of_same_length,
+    texts.REVERSE_TEXT: of_same_length,
+    texts.SLICE_TEXT: part,
+    texts.TRIM_TEXT: part,
+    texts.JOIN_TEXTS: joined,
+    texts.SPLIT_EVENLY: split_evenly,
+    texts.SPLIT_AT_TEXT: split_at_text,
+    texts.SEARCH_TEXT: search,
+}
