@@ -39,8 +39,9 @@ typedef enum {
 /* Shapes are made by the compiler. A field that a shape names never moves, whatever keys the record gains. */
 typedef struct {
   uint32_t words;       /* of a record, header included */
-  uint16_t first_field; /* the word that holds the first key's value: 1, or 2 when word 1 is the prototype */
-  uint16_t late_keys;   /* so many of the last are PIT_DELETED at first. The table lists them as they come. */
+  uint8_t first_field;  /* the word that holds the first key's value: 1, or 2 when word 1 is the prototype */
+  uint8_t keeps_order;  /* the table lists the late keys as they come. If not, the program never lists the keys. */
+  uint16_t late_keys;   /* so many of the last may be PIT_DELETED, with or without a table */
   uint32_t keys[];      /* texts in ROM, in insertion order */
 } PitShape;
 

@@ -163,7 +163,15 @@ CLAIMS = {
         for (var i = 0; i < 99; i++) all[i & 7].hits = (all[i & 7].hits || 0) + 1
         print(all)""",
         lacks("get_field"),
-        lambda patch: (patch.setattr(layouts, "_MOST_LATE", 0), patch.setattr(layouts, "_FEW_RECORDS", 0)),
+        lambda patch: (patch.setattr(layouts, "_MOST_IN_ORDER", 0), patch.setattr(layouts, "_FEW_RECORDS", 0)),
+    ),
+    "records that meet at a computed key have one shape": Claim(
+        """def all = [{a: 1}, {b: 2, a: 3}, {c: 4}], names = ["a", "b", "c"]
+        var n = 0
+        for (var i = 0; i < 99; i++) if (names[i % 3] in all[i >> 6 | i & 1]) n++; else delete all[i & 1].a
+        print(n)""",
+        lacks("has_key", "delete_key", "has_shape", "was_made_as"),
+        replacing(layouts, "_MOST_SHARED", 0),
     ),
     "a character that is only compared is never made": Claim(
         """def count = function(row) {

@@ -25,6 +25,7 @@ KIND_MASK = (1 << SIZE_SHIFT) - 1  # the kind, and the two bits that tell a reco
 
 CELL_VALUE_WORD = 1
 CODE_WORD = 1
+TABLE_SHAPE_WORD = 1
 CAPTURES_WORD = 2
 
 # Byte offsets in a PitCode, and in pit_nursery.

@@ -88,7 +88,11 @@ class Layout:
     def shape(self, shape: Shape) -> Symbol:
         if shape not in self._shapes:
             first_field = 1 + shape.has_prototype
-            words = [first_field + len(shape.keys), first_field | shape.late << 16, *map(self.constant, shape.keys)]
+            words = [
+                first_field + len(shape.keys),
+                first_field | shape.keeps_order << 8 | shape.late << 16,
+                *map(self.constant, shape.keys),
+            ]
             if len(shape.keys) > encoding.MOST_UNSORTED_KEYS:
                 words += sorted(range(len(shape.keys)), key=lambda index: encoding.text_hash(shape.keys[index]))
             self._shapes[shape] = self._add("shape", _narrow(words))

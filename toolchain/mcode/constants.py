@@ -30,7 +30,11 @@ class Shape(NamedTuple):
 
     keys: tuple[str, ...]
     has_prototype: bool = False
-    late: int = 0  # so many of the last keys are absent at first, and take their place in the order when they come
+    late: int = 0  # so many of the last keys may be absent, and then their slots hold Marker.DELETED
+    keeps_order: bool = True  # if so the runtime notes when each late key comes, and all are absent at first
+
+    def is_late(self, key: str) -> bool:
+        return key in self.keys[len(self.keys) - self.late :]
 
     def word_of(self, key: str) -> int:
         return 1 + self.has_prototype + self.keys.index(key)

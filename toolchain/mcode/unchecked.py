@@ -100,6 +100,7 @@ HAS_ROOM = Op("has_room", (ARRAY, INT), LOGICAL)  # can these `items` hold that 
 OBJECT_IS_STONE = Op("object_is_stone", (OBJECT,), LOGICAL, READS)
 # aux: Shape. The record has that shape and no table. It may be stone.
 HAS_SHAPE = Op("has_shape", (RECORD,), LOGICAL, READS)
+WAS_MADE_AS = Op("was_made_as", (RECORD,), LOGICAL)  # the same, but it may have a table
 HAS_CODE = Op("has_code", (FUNCTION,), LOGICAL)  # aux: Function
 
 # At an address that a search of a table gave.

@@ -6,8 +6,8 @@
 #include "core/table.h"
 #include "core/text.h"
 
-static const PitShape empty_shape = {1, 1, 0};
-static const PitShape heir_shape = {2, 2, 0};
+static const PitShape empty_shape = {1, 1, true, 0};
+static const PitShape heir_shape = {2, 2, true, 0};
 
 PIT_INLINE uint32_t key_count(const PitShape *shape) { return shape->words - shape->first_field; }
 PIT_INLINE uint32_t early_count(const PitShape *shape) { return key_count(shape) - shape->late_keys; }
@@ -113,7 +113,7 @@ __attribute__((noinline)) static bool fill_late_field(Value record, Value key, V
   uint32_t position = pit_value_is_text(key) ? search_shape(shape, key) : 0;
   if (!pit_value_is_text(key) || position - early_count(shape) >= shape->late_keys) return false;
   PIT_ROOTS(&record, &value);
-  pit_add_late_key(record, shape->first_field + position);
+  if (shape->keeps_order) pit_add_late_key(record, shape->first_field + position);
   pit_store(&pit_words(record)[shape->first_field + position], value);
   return true;
 }
@@ -251,9 +251,11 @@ void pit_delete_key(Value record, Value key) {
   const PitShape *shape = pit_header_shape(pit_header(record));
   if (slot > words && slot < words + shape->words) {
     *slot = PIT_DELETED;
-    if (slot >= words + shape->words - shape->late_keys) pit_remove_late_key(record, (uint32_t)(slot - words));
-    /* Code that has tested a header against a shape reads its fields unchecked. With a table, that test fails. */
-    pit_table_ensure(record);
+    if (slot < words + shape->words - shape->late_keys) {
+      pit_table_ensure(record); /* without one, the runtime takes a shape's early fields to be there */
+    } else if (shape->keeps_order) {
+      pit_remove_late_key(record, (uint32_t)(slot - words));
+    }
   } else if (slot) {
     pit_remove_entry(record, (uint32_t)(uintptr_t)slot);
   }

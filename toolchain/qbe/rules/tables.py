@@ -1,9 +1,9 @@
 """The entries of records' tables, and the codes of numerals."""
 
-from toolchain.layout.encoding import signed, small_integer
+from toolchain.layout.encoding import POINTER_TAG, STONE, TABLE_SHAPE_WORD, signed, small_integer
 from toolchain.mcode import unchecked
 from toolchain.mcode.ir import Value
-from toolchain.qbe.builder import Comparison
+from toolchain.qbe.builder import Comparison, Join
 from toolchain.qbe.context import Context, rule
 from toolchain.qbe.il import Operand, Temp
 from toolchain.qbe.rules.objects import store_with_barrier
@@ -18,6 +18,17 @@ def _load_entry(context: Context, value: Value) -> Temp:
 def _store_entry(context: Context, value: Value) -> None:
     address, stored = value.args
     store_with_barrier(context, stored, context.whole(stored), context.widen(context.word(address)))
+
+
+@rule(unchecked.WAS_MADE_AS)
+def _was_made_as(context: Context, value: Value) -> Comparison:
+    header = context.binary("and", context.header(value.args[0]), STONE - 1)
+    shape = Join(context, "w")
+    plain = context.new_block(0.5)
+    context.require(Comparison("ne", context.binary("and", header, POINTER_TAG)), plain, 0.5)
+    shape.arrive(context.load(context.field_address(header, TABLE_SHAPE_WORD)))
+    context.enter(plain)
+    return Comparison("eq", shape.finish(header), context.layout.shape(value.aux))
 
 
 @rule(unchecked.NUMERAL_FITS)

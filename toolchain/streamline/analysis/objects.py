@@ -108,6 +108,8 @@ def copy_record(solver: Solver, node: Node) -> Fact:
             solver.store_field(copy, key, solver.read(source.field(key)))
         for key in list(source.written):
             solver.note_written(copy, key)
+        for key in list(source.deleted):
+            solver.note_deleted(copy, key)
         result = join(result, copy.fact)
     return result
 
@@ -289,7 +291,7 @@ def length(solver: Solver, node: Node) -> Fact:
 
 def keys(solver: Solver, node: Node) -> Fact:
     receiver = node.args[0].fact
-    solver.mark(receiver, marks.KEYED)
+    solver.mark(receiver, marks.KEYED | marks.LISTED)
     found = NOTHING
     lengths = integers(0, 0) if receiver.kinds & ~k.RECORD else NOTHING
     for origin in solver.origins.among(receiver, k.RECORD):
@@ -314,8 +316,15 @@ def has_key(solver: Solver, node: Node) -> Fact:
 
 
 def delete_key(solver: Solver, node: Node) -> Fact:
-    solver.mark(node.args[0].fact, marks.KEYED | marks.DELETED | marks.CHANGED)
-    solver.mark(node.args[1].fact, marks.COMPARED)
+    receiver, index = (arg.fact for arg in node.args)
+    solver.mark(receiver, marks.KEYED | marks.CHANGED)
+    solver.mark(index, marks.COMPARED)
+    for key in _possible_keys(solver, solver.origins.restrict(index, k.TEXT)):
+        if key is None:
+            solver.mark(receiver, marks.DELETED)
+            continue
+        for origin in solver.origins.among(receiver, k.RECORD):
+            solver.note_deleted(origin, key)
     return NOTHING
 
 

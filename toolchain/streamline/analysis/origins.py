@@ -31,7 +31,7 @@ ESCAPED = 1 << 0  # code that we cannot see holds them
 INSPECTED = 1 << 1  # they are printed, sent or saved
 STONE = 1 << 2
 KEYED = 1 << 3  # the program can tell which keys they have
-DELETED = 1 << 4  # they lose keys
+DELETED = 1 << 4  # they lose keys that are not known
 GROWS = 1 << 5
 SHRINKS = 1 << 6
 CHANGED = 1 << 7
@@ -39,7 +39,8 @@ COMPARED = 1 << 8  # their identity, or whether they are stone, is looked at
 PUSHED = 1 << 9  # they are meant to grow, and not merely stored to at an index that may be their length
 IS_KEY = 1 << 10  # of a record, so they may gain tables that hold their identities
 COPIED = 1 << 11  # the copies have the shape that they are made with
-ALL_MARKS = (1 << 12) - 1
+LISTED = 1 << 12  # the program can tell the order of their keys
+ALL_MARKS = (1 << 13) - 1
 DEEP_MARKS = ESCAPED | INSPECTED | STONE  # these pass to all that an object holds
 
 MOST_NAMED_KEYS = 48  # a text with more possible values than this counts as any text
@@ -55,6 +56,7 @@ class Origin:
         "captures",
         "constant",
         "contents",
+        "deleted",
         "fact",
         "fields",
         "function",
@@ -78,7 +80,7 @@ class Origin:
         self.maker: Value | None = None
         self.constant: Constant = None  # the one value that it stands for, if that is known
         self.marks = 0 if in_heap else STONE
-        self.watch = Place()  # its users are woken when `marks` or `written` change
+        self.watch = Place()  # its users are woken when `marks`, `written` or `deleted` change
         # An array's elements, a cell's value, or what a record is given under computed keys.
         self.contents = Place(owner=self)
         self.keys = Place(owner=self)  # those that are not texts
@@ -87,6 +89,7 @@ class Origin:
         self.fields: dict[str, Place] = {}
         self.all_fields = Place()
         self.written: dict[str, None] = {}  # the keys stored after it is made
+        self.deleted: dict[str, None] = {}
         self.prototype = Place(owner=self)
         self.function: Function | None = None
         self.captures: list[Place] = []
@@ -97,7 +100,10 @@ class Origin:
         return self.fields[key]
 
     def always_has(self, key: str) -> bool:
-        return self.shape is not None and key in self.shape.keys and not (self.marks & DELETED and self.in_heap)
+        return self.shape is not None and key in self.shape.keys and not self.may_lose(key)
+
+    def may_lose(self, key: str) -> bool:
+        return self.in_heap and (key in self.deleted or bool(self.marks & DELETED))
 
     def held(self) -> int:
         """The origins of all that its objects hold."""

@@ -136,6 +136,11 @@ class Solver:
             origin.written[key] = None
             self._wake(origin.watch)
 
+    def note_deleted(self, origin: Origin, key: str) -> None:
+        if key not in origin.deleted:
+            origin.deleted[key] = None
+            self._wake(origin.watch)
+
     def escape(self, fact: Fact) -> None:
         self.mark(fact, marks.ESCAPED)
 

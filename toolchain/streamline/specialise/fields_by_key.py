@@ -19,7 +19,7 @@ from toolchain.streamline.analysis.origins import Origin
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.layouts import MOST_TESTS
 from toolchain.streamline.specialise.context import Specialiser
-from toolchain.streamline.specialise.shapes import dispatch, never_has_table
+from toolchain.streamline.specialise.shapes import dispatch
 
 _MOST_KEYS = 64
 _MOST_FIELDS = 120  # so that a position fits in a byte
@@ -58,22 +58,23 @@ class FieldsByKey:
         self.hash = _perfect_hash(tuple(self.keys)) if is_worth_it else None
         self.is_usable = self.hash is not None
         self.memory = context.memory.of(origins, *in_shapes) if self.hash else 0
-        tells_shapes = len(distinct) == 1 or all(never_has_table(context, origin) for origin in origins)
         # Whether a key that this does not find is certainly in no field.
-        self.is_exact = is_moot or (self.is_usable and tells_shapes)
+        self.is_exact = is_moot or self.is_usable
         # Whether each shape has every key that is foreseen.
         self.is_complete = all(shape and all(name in shape.keys for name in self.keys) for shape in distinct)
-        self._needs_test = not (self.is_complete and tells_shapes)
 
     def find_word(self, record: Value, key: Value, missing: Fallback, reason: str) -> Value:
         """The position of the field. The key is a text."""
         context = self.context
         assert self.hash
         shift, slots = self.hash
-        bits = context.emit(ops.SHIFT_RIGHT_UNSIGNED, [self._hash_of(key), constant(Bits(shift))])
-        if (len(slots) << shift) < 1 << 32:
-            bits = context.emit(ops.BIT_AND, [bits, constant(Bits(len(slots) - 1))])
-        index = context.emit(unchecked.TAG, [bits])
+        if self.all_named and len(self.keys) == 1:
+            slots, index = [self.keys[0]], constant(0)
+        else:
+            bits = context.emit(ops.SHIFT_RIGHT_UNSIGNED, [self._hash_of(key), constant(Bits(shift))])
+            if (len(slots) << shift) < 1 << 32:
+                bits = context.emit(ops.BIT_AND, [bits, constant(Bits(len(slots) - 1))])
+            index = context.emit(unchecked.TAG, [bits])
         if not self.all_named:
             self._require_equal(self._look_in(list(slots), index), key, missing)
 
@@ -84,7 +85,7 @@ class FieldsByKey:
 
         word = dispatch(context, record, self.shapes, word_in, lambda: constant(0), reason)
         assert word
-        if self._needs_test:
+        if not self.is_complete:
             missing.require(context.emit(ops.SAME, [word, constant(0)]), expected=False)
         return word
 
@@ -118,6 +119,8 @@ class FieldsByKey:
             otherwise.join(None)
 
     def _look_in(self, table: list[Constant], index: Value) -> Value:
+        if len(table) == 1:
+            return constant(table[0])
         kinds = 0
         for entry in table:
             kinds |= kind_of(entry)

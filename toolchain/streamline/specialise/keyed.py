@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Bits, Shape, StaticArray
+from toolchain.mcode.constants import Bits, Marker, Shape, StaticArray
 from toolchain.mcode.ir import Block, Value, constant
 from toolchain.mcode.primitives import tables
 from toolchain.mcode.unchecked import Slot
@@ -17,7 +17,14 @@ from toolchain.streamline.analysis.origins import CHANGED, COMPARED, Origin
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.fields_by_key import FieldsByKey
-from toolchain.streamline.specialise.shapes import dispatch, has_fixed_keys, may_be_vacant, may_spill, require_occupied
+from toolchain.streamline.specialise.shapes import (
+    dispatch,
+    has_fixed_keys,
+    is_filled_in_order,
+    may_be_vacant,
+    may_spill,
+    require_occupied,
+)
 
 _REASON = "the key is computed, and records of many shapes come here, so it is looked up at run time"
 _IN_TABLE = "the key is computed, so it is looked up in a hash table"
@@ -100,6 +107,9 @@ class _Access:
             require_occupied(context, loaded, if_vacant or self.elsewhere)
         return loaded
 
+    def keeps_order(self) -> bool:
+        return any(is_filled_in_order(self.context, origin, key) for origin in self.origins for key in self.fields.keys)
+
     def may_be_vacant(self) -> bool:
         return any(may_be_vacant(self.context, origin, key) for origin in self.origins for key in self.fields.keys)
 
@@ -130,7 +140,7 @@ def set_by_key(context: Specialiser, value: Value) -> Value | None:
     record, key, stored = value.args
 
     def in_field(word: Value) -> None:
-        if access.may_be_vacant():
+        if access.keeps_order():
             access.load_field(word, access.slow)
         context.emit(unchecked.STORE_ELEMENT, [record, word, stored], Slot(0, access.fields.memory))
 
@@ -147,13 +157,17 @@ def set_by_key(context: Specialiser, value: Value) -> Value | None:
 def delete_key(context: Specialiser, value: Value) -> Value | None:
     receiver = context.facts_of(value)[0]
     access = _Access(context, value) if receiver.kinds & k.RECORD else None
-    if not access or access.fields.is_usable:
+    if not access or access.keeps_order():
         return context.generic(value, context.all_of(receiver))
+
+    def in_field(word: Value) -> None:
+        vacancy = constant(Marker.DELETED)
+        context.emit(unchecked.STORE_ELEMENT, [value.args[0], word, vacancy], Slot(0, access.fields.memory))
 
     def in_table(found: Value) -> None:
         context.emit(tables.REMOVE_ENTRY, [value.args[0], found])
 
-    return access.emit(in_table, in_table, lambda: None)
+    return access.emit(in_field, in_table, lambda: None)
 
 
 def list_keys(context: Specialiser, value: Value) -> Value | None:

@@ -14,7 +14,13 @@ from toolchain.streamline.analysis.origins import ESCAPED, STONE, Origin
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.layouts import is_plain_copy
 from toolchain.streamline.specialise.context import Specialiser
-from toolchain.streamline.specialise.shapes import dispatch, may_be_vacant, may_spill, require_occupied
+from toolchain.streamline.specialise.shapes import (
+    dispatch,
+    is_filled_in_order,
+    may_be_vacant,
+    may_spill,
+    require_occupied,
+)
 
 _DEEPEST_PROTOTYPE = 4
 _PROTOTYPE_WORD = 1
@@ -33,7 +39,9 @@ def _where(context: Specialiser, origin: Origin, key: str) -> Where | None:
     if layout is None:
         return None
     if key in layout.keys:
-        return Where(layout.word_of(key), may_be_vacant=may_be_vacant(context, origin, key))
+        if not may_be_vacant(context, origin, key):
+            return Where(layout.word_of(key))
+        return Where(layout.word_of(key), bool(origin.prototype.fact.kinds & k.RECORD), may_be_vacant=True)
     if key in origin.written or origin.contents.fact.kinds:
         return None
     return Where(None, bool(origin.prototype.fact.kinds & k.RECORD))
@@ -87,10 +95,13 @@ def _read(context: Specialiser, record: Value, fact: Fact, key: str, depth: int 
             loaded = context.load(record, group, where.word, context.memory.of(group, key, places.ANY_FIELD), found)
             if not where.may_be_vacant:
                 return loaded
-            may_be_elsewhere = any(may_spill(context, each) or each.prototype.fact.origins for each in group)
-            vacant = Fallback(context, generic if may_be_elsewhere else lambda: constant(None), cold=False)
+            may_be_in_table = any(each.may_lose(key) and may_spill(context, each) for each in group)
+            vacant = Fallback(context, generic if may_be_in_table else lambda: inherit(where, group), cold=False)
             require_occupied(context, loaded, vacant)
             return vacant.join(loaded)
+        return inherit(where, group)
+
+    def inherit(where: Where, group: list[Origin]) -> Value | None:
         if not where.has_prototype:
             return constant(None)
         if depth == _DEEPEST_PROTOTYPE:
@@ -140,7 +151,7 @@ def set_field(context: Specialiser, value: Value) -> Value | None:
     def access(where: Where, group: list[Origin]) -> None:
         assert where.word is not None, "a key that is written is in the layout or in a table"
         vacant = context.slow_path(value, writes, cold=False)
-        if where.may_be_vacant:
+        if any(is_filled_in_order(context, origin, key) for origin in group):
             memory = context.memory.of(group, key, places.ANY_FIELD)
             require_occupied(
                 context, context.load(record, group, where.word, memory, _looked_up(context, group, key)), vacant
@@ -163,9 +174,10 @@ def _make(context: Specialiser, origin: Origin, contents: list[Value]) -> Value:
     layout = context.knowledge.layouts[origin]
     prototype = contents[: layout.has_prototype]
     fields = dict(zip(origin.shape.keys, contents[layout.has_prototype :], strict=True))
-    fields |= {key: constant(Marker.DELETED) for key in layout.keys[len(layout.keys) - layout.late :]}
     for key in layout.keys:
-        if key not in fields:
+        if key not in fields and layout.is_late(key):
+            fields[key] = constant(Marker.DELETED)
+        elif key not in fields:
             inherited = _read(context, prototype[0], origin.prototype.fact, key) if prototype else None
             fields[key] = inherited or constant(None)
     made = context.emit(ops.NEW_RECORD, [*prototype, *(fields[key] for key in layout.keys)], layout)

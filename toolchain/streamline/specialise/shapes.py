@@ -22,26 +22,31 @@ def may_spill(context: Specialiser, origin: Origin) -> bool:
     if origin.contents.fact.kinds:
         return True
     layout = context.knowledge.layouts[origin]
-    early = layout.keys[: len(layout.keys) - layout.late]
-    return any(key not in layout.keys or (origin.marks & DELETED and key in early) for key in origin.written)
+    return any(key not in layout.keys or (origin.may_lose(key) and not layout.is_late(key)) for key in origin.written)
 
 
 def has_fixed_keys(context: Specialiser, origin: Origin) -> bool:
     if not origin.in_heap:
         return True
-    return not (origin.marks & DELETED or may_spill(context, origin) or context.knowledge.layouts[origin].late)
+    loses_keys = origin.marks & DELETED or origin.deleted
+    return not (loses_keys or may_spill(context, origin) or context.knowledge.layouts[origin].late)
 
 
 def never_has_table(context: Specialiser, origin: Origin) -> bool:
-    return has_fixed_keys(context, origin) and not (origin.in_heap and origin.marks & IS_KEY)
+    if origin.in_heap and (origin.marks & IS_KEY or may_spill(context, origin)):
+        return False
+    return has_fixed_keys(context, origin) or not context.knowledge.layouts[origin].keeps_order
 
 
 def may_be_vacant(context: Specialiser, origin: Origin, key: str) -> bool:
     """Whether the shape has a slot for the key, which may hold Marker.DELETED."""
     layout = context.knowledge.layouts.get(origin)
-    if not (origin.in_heap and layout and key in layout.keys):
-        return False
-    return bool(origin.marks & DELETED) or layout.keys.index(key) >= len(layout.keys) - layout.late
+    return bool(layout and key in layout.keys and (origin.may_lose(key) or layout.is_late(key)))
+
+
+def is_filled_in_order(context: Specialiser, origin: Origin, key: str) -> bool:
+    """Whether the runtime must see to it when the key's slot is filled or emptied."""
+    return may_be_vacant(context, origin, key) and context.knowledge.layouts[origin].keeps_order
 
 
 def require_occupied(context: Specialiser, loaded: Value, vacant: Fallback) -> None:
@@ -64,8 +69,6 @@ def dispatch(
     if first is not None and all(plan == first for plan in plans.values()):
         return carry_out(first, origins)
     cases, complete = _cases(context, plans)
-    tested = [origin for _, groups in cases[:-1] for group in groups for origin in group]
-    complete = complete and all(never_has_table(context, origin) for origin in tested)
     untested = cases.pop() if complete else None
     too_many = sum(len(groups) for _, groups in cases) > MOST_TESTS
     if too_many or not complete:
@@ -79,7 +82,9 @@ def dispatch(
             if len(group) == 1 and group[0].constant:
                 test = context.emit(ops.SAME, [record, constant(group[0].constant)])
             else:
-                test = context.emit(unchecked.HAS_SHAPE, [record], context.knowledge.layouts[group[0]])
+                is_plain = all(never_has_table(context, origin) for origin in group)
+                op = unchecked.HAS_SHAPE if is_plain else unchecked.WAS_MADE_AS
+                test = context.emit(op, [record], context.knowledge.layouts[group[0]])
             context.continue_if(test, found, expected=False)
         onward, context.block = context.block, found
         result = carry_out(plan, [origin for group in groups for origin in group])
