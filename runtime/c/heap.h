@@ -93,6 +93,6 @@ void pit_pool_free(void *memory, uint32_t bytes);
  * The third ends the current actor, with `explanation` and a trace; no handler runs. */
 void pit_visit_actor_roots(PitRootVisitor visit);
 void pit_visit_resting_roots(PitHeap *heap, PitRootVisitor visit);
-_Noreturn void pit_out_of_memory(const char *explanation);
+__attribute__((cold)) _Noreturn void pit_out_of_memory(const char *explanation);
 
 #endif

@@ -10,7 +10,7 @@
  *   %d  an int            %t  a text, bare                   %e  ": `the expression at fault`", if it is known
  *   %r  that expression, bare
  */
-_Noreturn void pit_fail(const char *format, ...);
+__attribute__((cold)) _Noreturn void pit_fail(const char *format, ...);
 /* Ends the actor, where there can be no trace: inside a primitive that neither allocates nor disrupts. */
 _Noreturn void pit_fail_without_trace(const char *cause);
 

@@ -19,10 +19,12 @@ from toolchain.qbe import il
 from toolchain.targets.gba.backend.placement import least_runs
 
 _WARM = ".text.hot."  # how GCC begins the section of a PIT_WARM function
+_FOR_ERRORS = ".text.unlikely."  # and of one that always ends in pit_fail
 _PLAIN = ".text."
-_PLAIN_SHARE = 0.15  # of a function's calls that reach an unmarked callee: most are for errors and rare cases
 _WARM_WORTH = 16  # plain calls: such a function mostly loops, and as ARM code it is twice as slow in ROM
+_PLAIN_SHARE = 0.4  # of a function's calls that reach an unmarked callee: many are for rare cases
 _MOST_ROOM = 0.5
+_DOUBLING_BYTES = 1024  # each time that this much is taken, the next function must be twice as busy
 _VENEER_BYTES = 16  # that the linker may add for each function called
 
 _FUNCTION = re.compile(r"\w+ .{6}F (\S+)\t(\w+) (?:\.hidden )?(\S+)")
@@ -43,11 +45,14 @@ class Choice(NamedTuple):
 
 def choose_routines(module: il.Module, archive: Path, room: int) -> Choice:
     routines = _catalogue(archive)
-    runs = _expected_runs(module, routines, least_runs(module, room))
+    least = least_runs(module, room)
+    runs = _expected_runs(module, routines, least)
     chosen: list[str] = []
     taken = 0
     called: set[str] = set()
     for name in sorted(runs, key=runs.__getitem__, reverse=True):
+        if runs[name] < least * 2 ** (taken / _DOUBLING_BYTES):
+            break
         section, size, callees = routines[name]
         needed = size + -size % 4 + _VENEER_BYTES * len(set(callees) - called)
         if section.startswith(_PLAIN) and section not in chosen and taken + needed <= room * _MOST_ROOM:
@@ -82,7 +87,7 @@ def _expected_runs(module: il.Module, routines: dict[str, Routine], least: float
 
 
 def _catalogue(archive: Path) -> dict[str, Routine]:
-    entry = cache_directory() / "iwram" / digest(["functions", archive.name])
+    entry = cache_directory() / "iwram" / digest(["usual functions", archive.name])
     if not is_cached(entry):
         listing = run_tool([find_arm_tool("objdump"), "--syms", "--reloc", archive])
         write_atomically(entry, json.dumps(_read_listing(listing)).encode())
@@ -105,4 +110,8 @@ def _read_listing(listing: str) -> dict[str, Routine]:
             caller = owners.get(found[1], "")
         elif found := _CALL.fullmatch(line):
             callees[caller].append(found[1])
-    return {name: Routine(section, sizes[section], callees[name]) for name, section in sections.items()}
+    return {
+        name: Routine(section, sizes[section], callees[name])
+        for name, section in sections.items()
+        if not section.startswith(_FOR_ERRORS)
+    }
