@@ -57,6 +57,13 @@ AGREEMENTS = {
         **members(Marker, "PIT_"),
         **members(encoding.ObjectKind, "PIT_"),
     },
+    "core/table.h": {
+        "PIT_KEEPS_ORDER": encoding.KEEPS_ORDER,
+        "PIT_HAS_RANKS": encoding.HAS_RANKS,
+        "PIT_PLAIN_HASH": encoding.PLAIN_HASH,
+        "PIT_GOLDEN_RATIO": encoding.GOLDEN_RATIO,
+        word("PitKeyTable", "shape"): encoding.TABLE_SHAPE_WORD,
+    },
     "image.h": fields("PitSite", mach_format.SITE),
     "platform.h": {"PIT_FRAME_CYCLES": clock.FRAME_CYCLES},
     "core/primitives.h": members(null_trace._Kind, "PIT_NULL_OF_"),

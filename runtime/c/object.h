@@ -40,9 +40,9 @@ typedef enum {
 typedef struct {
   uint32_t words;       /* of a record, header included */
   uint8_t first_field;  /* the word that holds the first key's value: 1, or 2 when word 1 is the prototype */
-  uint8_t keeps_order;  /* the table lists the late keys as they come. If not, the program never lists the keys. */
-  uint16_t late_keys;   /* so many of the last may be PIT_DELETED, with or without a table */
-  uint32_t keys[];      /* texts in ROM, in insertion order */
+  uint8_t flags;        /* see core/record.h */
+  uint16_t late_keys;   /* so many may be PIT_DELETED, with or without a table */
+  uint32_t keys[];      /* texts in ROM, one for each field */
 } PitShape;
 
 /* The keys that a record gained after it was made. The collector finds the record's size through `shape`. */

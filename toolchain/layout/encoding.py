@@ -37,6 +37,9 @@ LIMIT_OFFSET = 4
 PLAIN_HASH = 2  # set in the hash of every text but a numeral
 GOLDEN_RATIO = 0x9E3779B1
 
+KEEPS_ORDER = 1  # the flags of a PitShape
+HAS_RANKS = 2
+
 MAX_ARGUMENTS = 4
 MOST_UNSORTED_KEYS = 16  # a larger shape also lists its keys' positions in the order of their hashes
 

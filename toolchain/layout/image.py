@@ -88,13 +88,15 @@ class Layout:
     def shape(self, shape: Shape) -> Symbol:
         if shape not in self._shapes:
             first_field = 1 + shape.has_prototype
-            words = [
-                first_field + len(shape.keys),
-                first_field | shape.keeps_order << 8 | shape.late << 16,
-                *map(self.constant, shape.keys),
-            ]
+            late = [key for key in shape.keys if shape.is_late(key)]
+            flags = shape.keeps_order * encoding.KEEPS_ORDER | (shape.order is not None) * encoding.HAS_RANKS
+            details = first_field | flags << 8 | len(late) << 16
+            words = [first_field + len(shape.keys), details, *map(self.constant, shape.keys)]
             if len(shape.keys) > encoding.MOST_UNSORTED_KEYS:
                 words += sorted(range(len(shape.keys)), key=lambda index: encoding.text_hash(shape.keys[index]))
+            if shape.order is not None:
+                positions = {key: index for index, key in enumerate(shape.keys)}
+                words += [positions[key] for key in (*shape.order, *late)]
             self._shapes[shape] = self._add("shape", _narrow(words))
         return self._shapes[shape]
 

@@ -30,11 +30,17 @@ class Shape(NamedTuple):
 
     keys: tuple[str, ...]
     has_prototype: bool = False
-    late: int = 0  # so many of the last keys may be absent, and then their slots hold Marker.DELETED
-    keeps_order: bool = True  # if so the runtime notes when each late key comes, and all are absent at first
+    # The keys that it starts with, in the order that the program sees, if not simply `keys`. The others are late:
+    # their slots hold Marker.DELETED while they are absent.
+    order: tuple[str, ...] | None = None
+    keeps_order: bool = True  # if not, the program never lists the keys, and a late one may be there from the start
+
+    @property
+    def early_keys(self) -> tuple[str, ...]:
+        return self.keys if self.order is None else self.order
 
     def is_late(self, key: str) -> bool:
-        return key in self.keys[len(self.keys) - self.late :]
+        return self.order is not None and key not in self.order and key in self.keys
 
     def word_of(self, key: str) -> int:
         return 1 + self.has_prototype + self.keys.index(key)

@@ -1,13 +1,11 @@
 """Choose each record's shape.
 
 A field that a record gains later gets a slot from the start. Where the program cannot tell which keys the record has,
-the slot holds what reading it would give; elsewhere it is vacant at first. Where the program cannot list the keys,
-fields are ordered so that records which meet at a use keep a shared field at the same offset.
+the slot holds what reading it would give; elsewhere it is vacant at first. Fields are ordered so that records which
+meet at a use keep a shared field at the same offset. The shape remembers the order that the program must see.
 """
 
 from collections import Counter
-from itertools import chain
-from typing import NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -32,13 +30,9 @@ _MOST_IN_ORDER = 6
 _MOST_SHARED = 16  # fields, for records that meet at a computed key to have them all
 _FEW_RECORDS = 64  # from one literal: these may have a slot for each key that is named
 _MOST_COPIED = 32  # fields, for a copy to be made inline
+_ORDER_SHOWS = INSPECTED | LISTED
 _BY_NAME = (ops.GET_FIELD, ops.GET_METHOD, ops.SET_FIELD)
 _BY_KEY = (ops.GET_INDEX, ops.SET_INDEX, ops.HAS_KEY, ops.DELETE_KEY)
-
-
-class _Fields(NamedTuple):
-    present: list[str]
-    late: list[str]
 
 
 def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
@@ -51,38 +45,34 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
         for value in block.body
         if value.op is ops.NEW_RECORD
     }
-    free: dict[Origin, _Fields] = {}
+    free: dict[Origin, list[str]] = {}
     for origin, shape in layouts.items():
-        if not origin.maker or origin.marks & COPIED or not _is_made_inline(solver, origin.maker):
-            continue
-        is_dictionary = origin.contents.fact.kinds and not shape.keys
-        gained = [key for key in origin.written if key not in shape.keys and not is_dictionary]
-        is_rare = origin.maker in made_rarely
-        if origin.marks & (INSPECTED | LISTED):
-            late = gained[: MOST_NAMED_KEYS if is_rare else _MOST_IN_ORDER]
-            layouts[origin] = Shape((*shape.keys, *late), shape.has_prototype, len(late))
-        else:
-            keys = [*shape.keys, *gained[: MOST_NAMED_KEYS if is_rare else _MOST_RESERVED]]
-            free[origin] = _split(solver, [origin], keys)
+        if origin.maker and not origin.marks & COPIED and _is_made_inline(solver, origin.maker):
+            is_dictionary = origin.contents.fact.kinds and not shape.keys
+            gained = [key for key in origin.written if key not in shape.keys and not is_dictionary]
+            most = _MOST_IN_ORDER if origin.marks & _ORDER_SHOWS else _MOST_RESERVED
+            free[origin] = [*shape.keys, *gained[: MOST_NAMED_KEYS if origin.maker in made_rarely else most]]
     for group in _groups(solver, sum(origin.bit for origin in free), _BY_KEY)[:-1]:
-        keys = list(dict.fromkeys(key for origin in group for key in chain(*free[origin])))
+        keys = list(dict.fromkeys(key for origin in group for key in free[origin]))
         if len(keys) <= _MOST_SHARED and len({layouts[origin].has_prototype for origin in group}) == 1:
-            free |= dict.fromkeys(group, _split(solver, group, keys))
+            free |= dict.fromkeys(group, keys)
     for group in _groups(solver, sum(origin.bit for origin in free), _BY_NAME + _BY_KEY):
-        popularity = Counter(key for origin in group for key in chain(*free[origin]))
+        popularity = Counter(key for origin in group for key in free[origin])
         rank = {key: index for index, (key, _) in enumerate(popularity.most_common())}
         for origin in group:
-            present, late = (sorted(keys, key=rank.__getitem__) for keys in free[origin])
-            layouts[origin] = Shape((*present, *late), layouts[origin].has_prototype, len(late), keeps_order=not late)
+            layouts[origin] = _layout(
+                solver, origin, layouts[origin], tuple(sorted(free[origin], key=rank.__getitem__))
+            )
     return layouts
 
 
-def _split(solver: Solver, origins: list[Origin], keys: list[str]) -> _Fields:
-    fields = _Fields([], [])
-    for key in keys:
-        is_present = all(each.always_has(key) or _can_reserve(solver, each, key) for each in origins)
-        (fields.present if is_present else fields.late).append(key)
-    return fields
+def _layout(solver: Solver, origin: Origin, made: Shape, keys: tuple[str, ...]) -> Shape:
+    shows_order = bool(origin.marks & _ORDER_SHOWS)
+    if shows_order:
+        early = made.keys
+    else:
+        early = tuple(key for key in keys if origin.always_has(key) or _can_reserve(solver, origin, key))
+    return Shape(keys, made.has_prototype) if early == keys else Shape(keys, made.has_prototype, early, shows_order)
 
 
 def _is_made_inline(solver: Solver, maker: Value) -> bool:

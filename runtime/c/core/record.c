@@ -6,18 +6,16 @@
 #include "core/table.h"
 #include "core/text.h"
 
-static const PitShape empty_shape = {1, 1, true, 0};
-static const PitShape heir_shape = {2, 2, true, 0};
+static const PitShape empty_shape = {1, 1, PIT_KEEPS_ORDER, 0};
+static const PitShape heir_shape = {2, 2, PIT_KEEPS_ORDER, 0};
 
-PIT_INLINE uint32_t key_count(const PitShape *shape) { return shape->words - shape->first_field; }
-PIT_INLINE uint32_t early_count(const PitShape *shape) { return key_count(shape) - shape->late_keys; }
 PIT_INLINE uint32_t stored_hash(Value flat_text) {
   return (uint32_t)((PitText *)pit_to_pointer(flat_text))->hash & ~1u;
 }
 
 /* The key's position in the shape, or the number of keys. */
 PIT_WARM static uint32_t search_shape(const PitShape *shape, Value text) {
-  uint32_t count = key_count(shape);
+  uint32_t count = pit_key_count(shape);
   uint32_t hash = pit_text_hash(text);
   if (count <= PIT_SHAPE_LINEAR_KEYS) {
     for (uint32_t position = 0; position < count; position++) {
@@ -45,7 +43,7 @@ PIT_WARM static uint32_t search_shape(const PitShape *shape, Value text) {
 PIT_WARM Value *pit_record_find(Value record, Value key) {
   uint32_t header = pit_header(record);
   const PitShape *shape = pit_header_shape(header);
-  if (key_count(shape) && pit_value_is_text(key)) {
+  if (pit_key_count(shape) && pit_value_is_text(key)) {
     uint32_t word = shape->first_field + search_shape(shape, key);
     if (word < shape->words && pit_words(record)[word] != PIT_DELETED) return &pit_words(record)[word];
   }
@@ -65,7 +63,7 @@ PIT_WARM static Value *find_literal(Value record, Value key, bool inherits) {
   for (;;) {
     uint32_t header = pit_header(record);
     const PitShape *shape = pit_header_shape(header);
-    uint32_t count = key_count(shape);
+    uint32_t count = pit_key_count(shape);
     Value *slot = NULL;
     if (count > PIT_SHAPE_LINEAR_KEYS) {
       slot = pit_record_find(record, key);
@@ -108,12 +106,19 @@ _Noreturn void pit_refuse_field_write(Value receiver, Value key) {
   pit_fail("cannot set the field %v of a stone record%e; record(r) makes a copy", key);
 }
 
+static bool is_late(const PitShape *shape, uint32_t position) {
+  for (uint32_t rank = pit_early_count(shape); rank < pit_key_count(shape); rank++) {
+    if (pit_position_by_rank(shape, rank) == position) return true;
+  }
+  return false;
+}
+
 __attribute__((noinline)) static bool fill_late_field(Value record, Value key, Value value) {
   const PitShape *shape = pit_header_shape(pit_header(record));
-  uint32_t position = pit_value_is_text(key) ? search_shape(shape, key) : 0;
-  if (!pit_value_is_text(key) || position - early_count(shape) >= shape->late_keys) return false;
+  uint32_t position = pit_value_is_text(key) ? search_shape(shape, key) : pit_key_count(shape);
+  if (!is_late(shape, position)) return false;
   PIT_ROOTS(&record, &value);
-  if (shape->keeps_order) pit_add_late_key(record, shape->first_field + position);
+  if (shape->flags & PIT_KEEPS_ORDER) pit_add_late_key(record, shape->first_field + position);
   pit_store(&pit_words(record)[shape->first_field + position], value);
   return true;
 }
@@ -149,10 +154,11 @@ PIT_INLINE Value late_key(const PitShape *shape, const PitTableEntry *entry) {
 PIT_QUICK bool pit_record_next(Value record, uint32_t *cursor, Value *key, Value *value) {
   uint32_t header = pit_header(record);
   const PitShape *shape = pit_header_shape(header);
-  uint32_t count = early_count(shape);
+  uint32_t count = pit_early_count(shape);
   while (*cursor < count) {
-    *key = shape->keys[*cursor];
-    *value = pit_words(record)[shape->first_field + (*cursor)++];
+    uint32_t position = pit_position_by_rank(shape, (*cursor)++);
+    *key = shape->keys[position];
+    *value = pit_words(record)[shape->first_field + position];
     if (*value != PIT_DELETED) return true;
   }
   const PitKeyTable *table = pit_header_table(header);
@@ -161,9 +167,9 @@ PIT_QUICK bool pit_record_next(Value record, uint32_t *cursor, Value *key, Value
        entry++) {
     ++*cursor;
     if (!pit_entry_is_field(entry)) continue;
-    bool is_late = entry->key == PIT_LATE_KEY;
-    *key = is_late ? late_key(shape, entry) : pit_spell_key(entry->key);
-    *value = is_late ? pit_words(record)[pit_to_int(entry->value)] : entry->value;
+    bool is_in_shape = entry->key == PIT_LATE_KEY;
+    *key = is_in_shape ? late_key(shape, entry) : pit_spell_key(entry->key);
+    *value = is_in_shape ? pit_words(record)[pit_to_int(entry->value)] : entry->value;
     return true;
   }
   return false;
@@ -172,10 +178,11 @@ PIT_QUICK bool pit_record_next(Value record, uint32_t *cursor, Value *key, Value
 uint32_t pit_record_count(Value record) {
   const PitShape *shape = pit_header_shape(pit_header(record));
   const PitKeyTable *table = pit_record_table(record);
-  if (!table) return early_count(shape);
+  if (!table) return pit_early_count(shape);
   uint32_t count = pit_table_count(table);
-  for (uint32_t word = shape->first_field; word < shape->words - shape->late_keys; word++)
-    count += pit_words(record)[word] != PIT_DELETED;
+  for (uint32_t rank = 0; rank < pit_early_count(shape); rank++) {
+    count += pit_words(record)[shape->first_field + pit_position_by_rank(shape, rank)] != PIT_DELETED;
+  }
   return count;
 }
 
@@ -210,8 +217,9 @@ Value pit_proto(Value record) { return pit_value_is_record(record) ? pit_record_
 /* Gives whether any is the code of a numeral. */
 PIT_WARM static bool list_keys(Value record, Value *next) {
   const PitShape *shape = pit_header_shape(pit_header(record));
-  for (uint32_t word = shape->first_field; word < shape->words - shape->late_keys; word++) {
-    if (pit_words(record)[word] != PIT_DELETED) *next++ = shape->keys[word - shape->first_field];
+  for (uint32_t rank = 0; rank < pit_early_count(shape); rank++) {
+    uint32_t position = pit_position_by_rank(shape, rank);
+    if (pit_words(record)[shape->first_field + position] != PIT_DELETED) *next++ = shape->keys[position];
   }
   const PitKeyTable *table = pit_record_table(record);
   if (!table) return false;
@@ -251,9 +259,9 @@ void pit_delete_key(Value record, Value key) {
   const PitShape *shape = pit_header_shape(pit_header(record));
   if (slot > words && slot < words + shape->words) {
     *slot = PIT_DELETED;
-    if (slot < words + shape->words - shape->late_keys) {
+    if (!is_late(shape, (uint32_t)(slot - words) - shape->first_field)) {
       pit_table_ensure(record); /* without one, the runtime takes a shape's early fields to be there */
-    } else if (shape->keeps_order) {
+    } else if (shape->flags & PIT_KEEPS_ORDER) {
       pit_remove_late_key(record, (uint32_t)(slot - words));
     }
   } else if (slot) {

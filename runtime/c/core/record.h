@@ -7,6 +7,19 @@
 /* A shape with more keys than this is followed by their positions, a uint32_t each, in the order of their hashes. */
 #define PIT_SHAPE_LINEAR_KEYS 16
 
+/* The table lists the late keys as they come. Without this flag, the program never asks for the keys. */
+#define PIT_KEEPS_ORDER 1
+/* Last come the keys' positions once more: those of the early keys, in the order that programs see, then the late. */
+#define PIT_HAS_RANKS 2
+
+PIT_INLINE uint32_t pit_key_count(const PitShape *shape) { return shape->words - shape->first_field; }
+PIT_INLINE uint32_t pit_early_count(const PitShape *shape) { return pit_key_count(shape) - shape->late_keys; }
+
+PIT_INLINE uint32_t pit_position_by_rank(const PitShape *shape, uint32_t rank) {
+  uint32_t count = pit_key_count(shape);
+  return shape->flags & PIT_HAS_RANKS ? shape->keys[(count > PIT_SHAPE_LINEAR_KEYS ? 2 * count : count) + rank] : rank;
+}
+
 PIT_INLINE bool pit_value_is_record(Value value) { return pit_is_pointer(value) && !(pit_header(value) & 2); }
 PIT_INLINE bool pit_object_is_stone(Value object) { return pit_header(object) & PIT_STONE; }
 

@@ -156,8 +156,8 @@ typedef struct {
 static __attribute__((noinline)) bool remember_field(FieldCache *cache, uint32_t header, Value key) {
   if (header & 3) return false;
   const PitShape *shape = pit_header_shape(header);
-  uint32_t count = shape->words - shape->first_field - shape->late_keys;
-  for (uint32_t position = 0; position < count && position < PIT_SHAPE_LINEAR_KEYS; position++) {
+  for (uint32_t rank = 0; rank < pit_early_count(shape) && rank < PIT_SHAPE_LINEAR_KEYS; rank++) {
+    uint32_t position = pit_position_by_rank(shape, rank);
     if (shape->keys[position] != key) continue;
     *cache = (FieldCache){header, shape->first_field + position};
     return true;

@@ -46,7 +46,9 @@ class FieldsByKey:
     def __init__(self, context: Specialiser, origins: list[Origin], key: Fact) -> None:
         self.context = context
         self.key = key
-        self.shapes = {origin: context.knowledge.layouts.get(origin) for origin in origins}
+        layouts = {origin: context.knowledge.layouts.get(origin) for origin in origins}
+        # Only the positions of the fields matter here.
+        self.shapes = {origin: each and Shape(each.keys, each.has_prototype) for origin, each in layouts.items()}
         distinct = list(dict.fromkeys(self.shapes.values()))
         named = [text.constant for text in context.origins.among(key, k.TEXT)]
         self.all_named = all(isinstance(text, str) for text in named)  # so a hash is enough to tell which it is
@@ -54,7 +56,8 @@ class FieldsByKey:
         self.keys = [text for text in named if isinstance(text, str)] if self.all_named else list(in_shapes)
         is_moot = all(distinct) and not any(name in in_shapes for name in self.keys)
         is_small = len(self.keys) <= _MOST_KEYS and all(each and len(each.keys) <= _MOST_FIELDS for each in distinct)
-        is_worth_it = not is_moot and is_small and len(distinct) <= MOST_TESTS and context.guards_pay
+        tells_shapes = len(distinct) == 1 or len(set(layouts.values())) <= MOST_TESTS
+        is_worth_it = not is_moot and is_small and tells_shapes and context.guards_pay
         self.hash = _perfect_hash(tuple(self.keys)) if is_worth_it else None
         self.is_usable = self.hash is not None
         self.memory = context.memory.of(origins, *in_shapes) if self.hash else 0

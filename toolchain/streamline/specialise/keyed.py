@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Bits, Marker, Shape, StaticArray
+from toolchain.mcode.constants import Bits, Marker, StaticArray
 from toolchain.mcode.ir import Block, Value, constant
 from toolchain.mcode.primitives import tables
 from toolchain.mcode.unchecked import Slot
@@ -177,11 +177,12 @@ def list_keys(context: Specialiser, value: Value) -> Value | None:
     if not origins or not context.guards_pay or context.origins.made_by(value, k.ARRAY).marks & (CHANGED | COMPARED):
         return context.generic(value)
 
-    def listed(shape: Shape, _: list[Origin]) -> Value:
-        return constant(context.knowledge.key_lists.setdefault(shape.keys, StaticArray(list(shape.keys))))
+    def listed(keys: tuple[str, ...], _: list[Origin]) -> Value:
+        return constant(context.knowledge.key_lists.setdefault(keys, StaticArray(list(keys))))
 
     slow = context.slow_path(value)
     context.require_kind(slow, value.args[0], receiver, k.RECORD)
-    shapes = {each: context.knowledge.layouts[each] if has_fixed_keys(context, each) else None for each in origins}
+    layouts = context.knowledge.layouts
+    lists = {each: layouts[each].early_keys if has_fixed_keys(context, each) else None for each in origins}
     reason = "the keys are listed at run time"
-    return slow.join(dispatch(context, value.args[0], shapes, listed, lambda: context.generic(value), reason))
+    return slow.join(dispatch(context, value.args[0], lists, listed, lambda: context.generic(value), reason))

@@ -29,7 +29,9 @@ def has_fixed_keys(context: Specialiser, origin: Origin) -> bool:
     if not origin.in_heap:
         return True
     loses_keys = origin.marks & DELETED or origin.deleted
-    return not (loses_keys or may_spill(context, origin) or context.knowledge.layouts[origin].late)
+    return not (
+        loses_keys or may_spill(context, origin) or any(map(context.knowledge.layouts[origin].is_late, origin.written))
+    )
 
 
 def never_has_table(context: Specialiser, origin: Origin) -> bool:
