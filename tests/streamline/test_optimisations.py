@@ -221,6 +221,30 @@ CLAIMS = {
         lacks("new_record"),
         skipping("replace_scalars"),
     ),
+    "the fields of a record that is made once need no pointer": Claim(
+        """def game = {score: 0, lives: 3}
+        def hit = function(n) { game.score ^= n + game.lives; game.lives ^= 1 }
+        for (var i = 0; i < 99; i++) hit(i)
+        print(game.score)""",
+        lacks("store_slot"),
+        replacing(stages, "move_singletons", lambda *_: None),
+    ),
+    "each key of a table of states leads straight to its own code": Claim(
+        """def STATES = {up: {step: n => n > 9 ? "down" : "up"}, down: {by: 2, step: n => n & 1 ? "up" : "down"}}
+        var state = "up"
+        for (var i = 0; i < 999; i++) state = STATES[state].step(i)
+        print(state)""",
+        lambda program: hot_ops(program)["same"] <= 2 and lacks("load_slot", "load_element")(program),
+        replacing(fold, "_MOST_OBJECT_CASES", 0),
+    ),
+    "a tag in a long constant table tells what the other fields hold": Claim(
+        f"""def CODE = [{'{op: "add", arg: 1}, {op: "add", arg: 2}, {op: "say", arg: "a"}, ' * 4}]
+        var s = 0
+        arrfor(CODE, each => {{ if (each.op == "add") s ^= each.arg }})
+        print(s)""",
+        lacks("is_kind"),
+        replacing(origins, "_MOST_SORTS", 0),
+    ),
     "records of several shapes share an offset for a shared field": Claim(
         """def all = [{kind: "a", x: 1}, {y: 2, z: 3, x: 4, kind: "b"}]
         for (var i = 0; i < 99; i++) all[i & 1].x += 1

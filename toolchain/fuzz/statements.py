@@ -241,6 +241,32 @@ _RECORDS = [
     *(Rule(f"#anything{place} = #int", rare=True, grows=True) for place in (".late", "[#any]", "[#index]", "[]")),
     *rules("#anything(#int)", "#fn(#int, #int)", "#anything.act(#int)", "#fn.name(#int)", rare=True, calls=True),
 ]
+_CASES = [
+    Rule(
+        "D = {x: #constant, z: #constant, late: #constant}\nfor (I = 0; I < 4; I++) {\nV = D[#key]\n"
+        "if (V #equals #constant) print(I)\n#body\n}",
+        2,
+        new="D:any I:int V:any",
+        sees="I:int V:any",
+        trips=4,
+    ),
+    Rule(
+        "D = {x: {n: #small, f: P => P + 1}, z: {f: P => P #operator #small}, late: {n: #word, f: abs}}\n"
+        'for (I = 0; I < 4; I++) {\nV = D[#bool ? "x" : #bool ? "z" : #seldom ? #key : "late"]\n#body\n'
+        "print(V.n, V.f(#int), length(V.n))\n}",
+        3,
+        new="D:any I:int V:any",
+        let="P:name",
+        sees="I:int",
+        trips=4,
+    ),
+    Rule(
+        "if (#bool) V = #constant\nelse if (#bool) V = #constant\nelse V = #T\n@int = #int\n"
+        "if (V #equals #constant) {\n#body\n} else if (V) print(#shown)\nprint(!V)",
+        4,
+        new="V:any",
+    ),
+]
 _MEMORY = [
     Rule("A = [#int, #int]\nV = `${#int}!`\n#any_call\nprint(A, V)", 4, new="A:any V:any"),
     Rule("P = V\ntwice(Q => { V = #T; return Q }, 1)\nprint(P == V)", 2, new="P:any", use="@V:T", let="Q:name"),
@@ -251,7 +277,7 @@ _MEMORY = [
     Rule("#rec.next = #record\n@text = `${#int} and more`\n@[int] = [#int, #int, #int, #int]", 2),
 ]
 
-STATEMENTS = [*_ASSIGNMENTS, *_BRANCHES, *_LOOPS, *_TOTALS, *_ARRAYS, *_RECORDS, *_MEMORY]
+STATEMENTS = [*_ASSIGNMENTS, *_BRANCHES, *_LOOPS, *_TOTALS, *_ARRAYS, *_RECORDS, *_CASES, *_MEMORY]
 STRAIGHT_STATEMENTS = [*_ASSIGNMENTS, *_BRANCHES]
 
 # Holes that stand for one of a few small pieces.

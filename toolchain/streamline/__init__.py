@@ -14,7 +14,7 @@ from toolchain.streamline.characters import use_code_points
 from toolchain.streamline.constructors import absorb_first_stores
 from toolchain.streamline.entries import share_entries
 from toolchain.streamline.forwarding import forward_reads
-from toolchain.streamline.jumps import thread_jumps
+from toolchain.streamline.jumps import thread_cases, thread_jumps
 from toolchain.streamline.numerals import find_numerals
 from toolchain.streamline.scalars import replace_scalars
 from toolchain.streamline.shifts import shift_in_place
@@ -33,13 +33,13 @@ def _each(change: Callable[[Function], None], native_only: bool = False) -> Pass
 
 
 _AFTER_INLINING = tuple(
-    map(_each, (absorb_first_stores, replace_scalars, forward_reads, use_code_points, reserve_capacity))
+    map(_each, (thread_cases, absorb_first_stores, replace_scalars, forward_reads, use_code_points, reserve_capacity))
 )
 
 # Each round starts with an inference. The passes that need its facts come before those that add code it has not seen.
 ROUNDS: tuple[tuple[Pass, ...], ...] = (
-    (Round.fold, Round.clone, Round.inline, *_AFTER_INLINING, Round.unroll),
-    (Round.fold, Round.clone, Round.inline_last, *_AFTER_INLINING, Round.unroll),
+    (Round.fold, Round.globalise, Round.clone, Round.inline, *_AFTER_INLINING, Round.unroll),
+    (Round.fold, Round.globalise_last, Round.clone, Round.inline_last, *_AFTER_INLINING, Round.unroll),
     (
         Round.fold,
         Round.hoist,

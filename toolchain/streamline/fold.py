@@ -5,7 +5,7 @@ Needs: facts, weights.  Breaks: facts.
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Shape
+from toolchain.mcode.constants import Shape, StaticRecord
 from toolchain.mcode.effects import CALLS, DISRUPTS, WRITES
 from toolchain.mcode.ir import Block, Exit, Function, KindTest, Value, constant
 from toolchain.streamline.analysis.facts import Fact
@@ -16,6 +16,8 @@ from toolchain.streamline.edit import Fallback, Rewriter, keep_only_edge
 from toolchain.streamline.tidy import drop_unreachable, tidy
 
 _MOST_DISPATCHED = 6  # past this many callees, an indirect call beats testing for each
+_MOST_CASES = 4  # past this many keys, a hash beats testing for each
+_MOST_OBJECT_CASES = 8  # where each test also settles later reads and calls
 _CONVERSIONS = (ops.TRUTHY, ops.TO_TEXT)
 _ONLY_KINDS_MATTER = frozenset(
     (
@@ -108,7 +110,10 @@ class Folder(Rewriter):
         elif op is unchecked.CALL_DIRECT:
             self.arguments[value] = self.facts_of(value)
         self._narrow_operation(value)
-        result = self._call(value) if value.op in (ops.CALL, ops.CALL_BACK) else self.lower(value)
+        if value.op in (ops.CALL, ops.CALL_BACK):
+            result = self._call(value)
+        else:
+            result = (value.op is ops.GET_INDEX and self._choose_by_key(value)) or self.lower(value)
         return constant(known[0]) if known else result
 
     def _holds_heap(self, fact: Fact) -> bool:
@@ -152,6 +157,30 @@ class Folder(Rewriter):
                 not has_copies or any(is_unique(self.origins, side) for side in (left, right))
             ):
                 value.op = ops.SAME
+
+    def _choose_by_key(self, value: Value) -> Value | None:
+        """Read a constant table by testing for each of the few texts that the key can be."""
+        receiver, key = self.facts_of(value)
+        (table,) = self.origins.constant_in(receiver) or (None,)
+        if not isinstance(table, StaticRecord) or key.kinds & ~(k.TEXT | k.NULL):
+            return None
+        most = _MOST_OBJECT_CASES if self.fact_of(value).kinds & (k.RECORD | k.FUNCTION) else _MOST_CASES
+        if key.origins.bit_count() > most or self.original in self.once or self.original.cold:
+            return None
+        names = {text.constant for text in self.origins.among(key, k.TEXT)}
+        cases = [name for name in table.fields if name in names]
+        if None in names or not cases:
+            return None
+        may_miss = key.kinds & k.NULL or len(cases) < len(names)
+        otherwise = None if may_miss else table.fields[cases.pop()]
+        arms: list[tuple[Block, Value | None]] = []
+        for index, name in enumerate(cases):
+            share = 1 / (len(cases) + 1 - index)
+            found = self.new_block(share=share)
+            self.continue_if(self.emit(ops.SAME, [value.args[1], constant(name)]), found, expected=False)
+            self.block.weight *= 1 - share
+            arms.append((found, constant(table.fields[name])))
+        return self.merge([*arms, (self.block, constant(otherwise))])
 
     def _call(self, value: Value) -> Value | None:
         callee = self.facts_of(value)[0]

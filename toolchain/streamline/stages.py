@@ -15,6 +15,7 @@ from toolchain.streamline.layouts import choose_layouts
 from toolchain.streamline.memory import Memory
 from toolchain.streamline.redundancy import remove_redundancy
 from toolchain.streamline.signatures import find_effects, trim_parameters
+from toolchain.streamline.singletons import made_once, move_singletons
 from toolchain.streamline.specialise import specialise_function
 from toolchain.streamline.specialise.context import Knowledge
 from toolchain.streamline.statics import make_static
@@ -38,6 +39,7 @@ class Round:
         program = self.program
         self.solver = infer(program)
         self.once = estimate_weights(self.solver)
+        self.made_once = made_once(self.solver, self.once)
         self.escaped = set(self.solver.escaped_functions)
         self.indirect: set[Function] = set()
         self.arguments: dict[Value, list[Fact]] = {}
@@ -56,6 +58,12 @@ class Round:
             make_loops(function, planned)
         self.indirect = called_indirectly(solver)
         self._drop_unneeded()
+
+    def globalise(self, is_last: bool = False) -> None:
+        move_singletons(self.solver, self.made_once, is_last)
+
+    def globalise_last(self) -> None:
+        self.globalise(is_last=True)
 
     def hoist(self) -> None:
         for function in self.program.functions:

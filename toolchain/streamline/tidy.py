@@ -138,6 +138,8 @@ def _bypass(empty: Block) -> bool:
     if len(empty.preds) != 1 or target.phis or target is empty:
         return False
     pred = empty.preds[0]
+    if empty.cold and not (pred.cold or target.cold or target in pred.succs) and len(target.preds) > 1:
+        return False  # it is all that says how rare this way is
     if target in pred.succs:
         keep_only_edge(pred, target)
         target.preds.remove(empty)

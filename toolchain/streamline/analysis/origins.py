@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode.constants import (
     Bits,
@@ -47,6 +49,7 @@ MOST_NAMED_KEYS = 48  # a text with more possible values than this counts as any
 _EXACT_TEXTS = 400  # in one constant table
 _EXACT_CONSTANTS = 200  # inside a constant table, the rest are told apart only by shape
 _LONGEST_EXACT_ARRAY = 8
+_MOST_SORTS = 48  # of the records in a table's longer arrays
 
 
 class Origin:
@@ -238,6 +241,8 @@ class Origins:
         seen: dict[Constant, Fact] = {}
         pending: list[tuple[StaticArray | StaticRecord, Origin, int]] = []
         exact_left = _EXACT_CONSTANTS
+        sorts: dict[Constant, _Sort] = {}
+        sorts_left = _MOST_SORTS
         texts: dict[Place, dict[str, None]] = {}  # these are told apart wherever they are few, as they may be keys
 
         def hold(place: Place, item: Constant, key: str | None, depth: int, exact: bool) -> None:
@@ -253,7 +258,7 @@ class Origins:
                 return self._some_fraction if kind_of(item) == k.FRACTION and not exact else self.of_constant(item)
             if item not in seen:
                 shape = Shape(tuple(item.fields)) if isinstance(item, StaticRecord) else None
-                group = (item,) if exact else (shape, key, depth)
+                group = (item,) if exact else (shape, key, depth, sorts.get(item))
                 if group not in shared:
                     origin = shared[group] = self.add(kind_of(item), in_heap=maker is not None)
                     origin.shape, origin.maker, origin.prototype.fact = shape, maker, NULL
@@ -267,6 +272,9 @@ class Origins:
             if isinstance(item, StaticArray):
                 exact = len(item.elements) <= min(exact_left, _LONGEST_EXACT_ARRAY)
                 exact_left -= len(item.elements) if exact else 0
+                if not exact and (found := _sort_records(item.elements, sorts_left)):
+                    sorts_left -= len(set(found.values()))
+                    sorts |= found
                 origin.length.fact = join(origin.length.fact, integers(len(item.elements), len(item.elements)))
                 for element in item.elements:
                     hold(origin.contents, element, None, depth + 1, exact)
@@ -291,6 +299,37 @@ class Origins:
             for place in origin.fields.values():
                 origin.all_fields.fact = join(origin.all_fields.fact, place.fact)
         return whole
+
+
+class _Sort(NamedTuple):
+    """What the records of one origin in a long array have in common, so that a test of one field narrows the rest."""
+
+    kinds: tuple[int, ...]
+    tag: tuple[str, Constant] | None  # a key, and the text that it holds
+
+
+def _sort_records(elements: list[Constant], most: int) -> dict[Constant, _Sort]:
+    """Tell them apart by the kinds of their fields, and by the first text that repeats if that makes few enough."""
+    records = [each for each in elements if isinstance(each, StaticRecord)]
+    if not records or not most:
+        return {}
+    kinds = {
+        each: tuple(k.LOGICAL if isinstance(field, bool) else kind_of(field) for field in each.fields.values())
+        for each in records
+    }
+    tags = [
+        key
+        for key in records[0].fields
+        if all(isinstance(each.fields.get(key), str) for each in records)
+        and len({each.fields[key] for each in records}) < len(records)
+    ]
+    for tag in (*tags[:1], None):
+        sorts: dict[Constant, _Sort] = {
+            each: _Sort(kinds[each], None if tag is None else (tag, each.fields[tag])) for each in records
+        }
+        if len(set(sorts.values())) <= most:
+            return sorts
+    return {}
 
 
 _SINGLETONS: dict[int, tuple[Constant]] = {k.NULL: (None,), k.TRUE: (True,), k.FALSE: (False,)}
