@@ -255,7 +255,7 @@ CLAIMS = {
     "a field whose offset varies gets a shape test, not a look-up": Claim(
         """def all = [{kind: "a", x: 1}, {y: 2, z: 3, x: 4, kind: "b"}]
         for (var i = 0; i < 99; i++) all[i & 1].x += 1
-        print(all)""",
+        print(object(all[all[0].x & 1]))""",
         lambda program: hot_ops(program)["has_shape"] and lacks("get_field", "set_field")(program),
         replacing(shapes, "MOST_TESTS", 0),
     ),
