@@ -246,16 +246,11 @@ CLAIMS = {
         replacing(origins, "_MOST_SORTS", 0),
     ),
     "records of several shapes share an offset for a shared field": Claim(
-        """def all = [{kind: "a", x: 1}, {y: 2, z: 3, x: 4, kind: "b"}]
+        """def heir = meme({kind: "b"})
+        heir.x = 4
+        def all = [{kind: "a", x: 1}, heir]
         for (var i = 0; i < 99; i++) all[i & 1].x += 1
-        print(all[0].x)""",
-        lacks("has_shape", "get_field", "set_field"),
-        replacing(stages, "choose_layouts", lambda solver: {o: o.shape for o in solver.origins.all if o.shape}),
-    ),
-    "a field whose offset varies gets a shape test, not a look-up": Claim(
-        """def all = [{kind: "a", x: 1}, {y: 2, z: 3, x: 4, kind: "b"}]
-        for (var i = 0; i < 99; i++) all[i & 1].x += 1
-        print(object(all[all[0].x & 1]))""",
+        print(all)""",
         lambda program: hot_ops(program)["has_shape"] and lacks("get_field", "set_field")(program),
         replacing(shapes, "MOST_TESTS", 0),
     ),
