@@ -8,7 +8,9 @@
 
 static struct {
   uint32_t old_top, old_limit;
-  uint32_t watermark, space, space_bytes, space_top, space_limit;
+  uint32_t watermark, space, space_top, space_limit;
+  uint32_t porch_limit, staying_end; /* no object from the second up stays where it is */
+  uint32_t barred_bits;              /* of a header that keeps its object out of the hole that is being filled */
   Value *pending;
   Value root;
   uint32_t promoted_bytes; /* counting the whole of the hole that is being filled */
@@ -18,30 +20,46 @@ static struct {
 PIT_INLINE bool is_husk(uint32_t header) { return (header & 3) == 3; }
 PIT_INLINE Value *copy_of(uint32_t husk_header) { return words_at(husk_header - 3); }
 
+#define RAW_BIT (PIT_FIRST_RAW_KIND << PIT_KIND_SHIFT)
+
+/* While the porch has room it stands in for a hole. */
+PIT_INLINE bool fills_porch(void) { return minor.barred_bits; }
+
 static void borrow_hole(void) {
   OldSpace *old = &pit_current.heap->old;
+  minor.barred_bits = 0;
   minor.old_top = old->top;
   minor.old_limit = old->limit;
   minor.promoted_bytes += old->limit - old->top;
 }
 
 static void return_hole(void) {
+  if (fills_porch()) {
+    pit_current.heap->nursery.porch.top = minor.old_top;
+    return;
+  }
   pit_current.heap->old.top = minor.old_top;
   minor.promoted_bytes -= minor.old_limit - minor.old_top;
 }
 
 /* After one failure nothing more moves, since some slot already keeps its object's present address. */
-__attribute__((noinline)) static Value *promote_elsewhere(uint32_t bytes) {
+__attribute__((noinline)) static Value *promote_elsewhere(uint32_t bytes, uint32_t header) {
   if (minor.failed) return NULL;
-  return_hole();
+  bool is_barred = header & minor.barred_bits;
+  if (fills_porch() && !is_barred && minor.old_top + bytes <= minor.old_limit) {
+    minor.old_top += bytes;
+    return words_at(minor.old_top - bytes);
+  }
+  bool keeps_porch = is_barred || (fills_porch() && bytes >= COARSE_BYTES);
+  if (!keeps_porch) return_hole();
   Value *copy = pit_old_allocate(bytes);
-  borrow_hole();
+  if (!keeps_porch) borrow_hole();
   if (copy) {
     minor.promoted_bytes += bytes;
     return copy;
   }
   minor.failed = true;
-  minor.promoted_bytes -= minor.old_limit - minor.old_top;
+  if (!keeps_porch) minor.promoted_bytes -= minor.old_limit - minor.old_top;
   minor.old_limit = minor.old_top;
   minor.space_limit = 0;
   return NULL;
@@ -55,19 +73,22 @@ __attribute__((noinline)) static uint32_t move_table(Value *record) {
   return pit_object_words(record);
 }
 
-/* A slot can be met twice, and then points to a copy. */
-PIT_INLINE bool has_survived_already(const Value *object) {
-  return address_of(object) - minor.space < minor.space_bytes;
+/* What is in the porch stays. And a slot can be met twice, and then points to a copy. */
+PIT_INLINE bool stays(const Value *object) {
+  uint32_t address = address_of(object);
+  return RARELY(address < minor.staying_end) && (address >= minor.space || address < minor.porch_limit);
 }
 
-PIT_INLINE Value *place(const Value *object, uint32_t bytes, bool is_coarse) {
+/* `header` is zero for a plain record, which is never coarse or barred. */
+PIT_INLINE Value *place(const Value *object, uint32_t bytes, uint32_t header) {
   uint32_t top;
   if (address_of(object) >= minor.watermark && (top = minor.space_top) + bytes <= minor.space_limit) {
     minor.space_top = top + bytes;
     return words_at(top);
   }
   top = minor.old_top;
-  if (RARELY(is_coarse || top + bytes > minor.old_limit)) return promote_elsewhere(bytes);
+  bool is_special = header && (bytes >= COARSE_BYTES || header & minor.barred_bits);
+  if (RARELY(is_special || top + bytes > minor.old_limit)) return promote_elsewhere(bytes, header);
   minor.old_top = top + bytes;
   return words_at(top);
 }
@@ -104,7 +125,7 @@ PIT_INLINE void copy_array(Value *array, Value *copy, uint32_t header) {
 /* Moves anything but a plain record. Gives its new address, which is the old one if there was no room. */
 PIT_HOT static Value *move_other(Value *object, uint32_t header) {
   if (is_husk(header)) return copy_of(header);
-  if (has_survived_already(object)) return object;
+  if (stays(object)) return object;
   uint32_t words = RARELY(header & 1) ? move_table(object) : (header & ~PIT_STONE) >> PIT_SIZE_SHIFT;
   bool holds_elements = is_array_header(header);
   if (holds_elements && RARELY(object[1] != pit_from_pointer(object))) {
@@ -114,7 +135,7 @@ PIT_HOT static Value *move_other(Value *object, uint32_t header) {
     holds_elements = false;
   }
   uint32_t bytes = words * WORD_BYTES;
-  Value *copy = place(object, bytes, bytes >= COARSE_BYTES);
+  Value *copy = place(object, bytes, header);
   if (!copy) return object;
   if (holds_elements) {
     copy_array(object, copy, header);
@@ -135,11 +156,11 @@ static void forward_slots(Value *slot, Value *end, bool drains) {
       if (pointed_index(value, key) >= young_words) continue;
       Value *object = pointed_object(value), *copy;
       uint32_t header = (uint32_t)object[0];
-      if (RARELY(header & 3 || has_survived_already(object))) {
+      if (RARELY(header & 3 || stays(object))) {
         copy = move_other(object, header);
       } else {
         uint32_t bytes = ((const PitShape *)(uintptr_t)(header & ~PIT_STONE))->words * WORD_BYTES;
-        if (RARELY(!(copy = place(object, bytes, false)))) {
+        if (RARELY(!(copy = place(object, bytes, 0)))) {
           copy = object;
         } else {
           copy[0] = header;
@@ -179,6 +200,33 @@ PIT_HOT static void forward_remembered(Value *slot, uint32_t bits) {
   }
 }
 
+/* The first four words, from `slot` up to `end`, of which one points into that range. */
+PIT_HOT static Value *find_pointing(Value *slot, Value *end, uint32_t key, uint32_t words) {
+#ifdef PIT_GBA
+  /* GCC's loop takes twice as long, and twice the IWRAM. */
+  __asm__("1: cmp %0, %1\n bhs 2f\n ldmia %0!, {r4-r6, ip}\n"
+          "rsb r4, %2, r4, lsl #1\n cmp %3, r4, ror #3\n"
+          ".irp word, r5, r6, ip\n rsb r4, %2, \\word, lsl #1\n cmpls %3, r4, ror #3\n .endr\n"
+          "bls 1b\n sub %0, %0, #16\n 2:"
+          : "+r"(slot)
+          : "r"(end), "r"(key), "r"(words)
+          : "r4", "r5", "r6", "ip", "cc", "memory");
+#else
+  for (; slot < end; slot += 4) {
+    for (int index = 0; index < 4; index++) {
+      if (pointed_index(slot[index], key) < words) return slot;
+    }
+  }
+#endif
+  return slot;
+}
+
+/* Most of its words point nowhere, or into the porch itself. Its limit is a whole number of fours from its start. */
+static void forward_porch(Value *slot, Value *end, const Nursery *nursery) {
+  uint32_t key = range_key(nursery->start), words = nursery->bytes / WORD_BYTES;
+  for (; (slot = find_pointing(slot, end, key, words)) < end; slot += 4) forward_slots(slot, slot + 4, true);
+}
+
 static void forward_cards(uint32_t card) {
   while (card != NO_PAGE) {
     Page *page = &pit_pool.pages[card];
@@ -197,39 +245,53 @@ static void forward_cards(uint32_t card) {
   }
 }
 
-/* After a failure: points what stayed at what moved, then turns the husks into gaps. */
-static void mend_nursery(uint32_t space_end) {
-  Value *start = words_at(pit_current.heap->nursery.start), *top = words_at(pit_nursery.top);
+/* After a failure: first points what stayed at what moved, then turns the husks into gaps. */
+static void mend_row(uint32_t start, uint32_t end, bool makes_gaps) {
+  for (Value *object = words_at(start), *next; object < words_at(end); object = next) {
+    if (is_husk((uint32_t)object[0])) {
+      next = object + pit_object_words(copy_of((uint32_t)object[0]));
+      if (makes_gaps) fill_gap(address_of(object), address_of(next));
+    } else {
+      if (has_table((uint32_t)object[0])) forward_root(object);
+      next = object + pit_object_words(object);
+      if (!makes_gaps) pit_visit_slots(object, forward_root);
+    }
+  }
+}
+
+static void mend_nursery(const Nursery *nursery, uint32_t space_end) {
   fill_gap(minor.space_top, space_end);
   for (int pass = 0; pass < 2; pass++) {
-    for (Value *object = start, *next; object < top; object = next) {
-      if (is_husk((uint32_t)object[0])) {
-        next = object + pit_object_words(copy_of((uint32_t)object[0]));
-        if (pass == 1) fill_gap(address_of(object), address_of(next));
-      } else {
-        if (has_table((uint32_t)object[0])) forward_root(object);
-        next = object + pit_object_words(object);
-        if (pass == 0) pit_visit_slots(object, forward_root);
-      }
-    }
+    mend_row(nursery->porch.start, nursery->porch.top, pass);
+    mend_row(nursery->start, pit_nursery.top, pass);
   }
 }
 
 Evacuated pit_evacuate(uint32_t watermark, uint32_t space, uint32_t space_bytes) {
   OldSpace *old = &pit_current.heap->old;
+  const Nursery *nursery = &pit_current.heap->nursery;
+  const Porch porch = nursery->porch;
+  minor.porch_limit = porch.is_open ? porch.limit : 0;
+  minor.staying_end = space_bytes ? space + space_bytes : minor.porch_limit;
   minor.watermark = space_bytes ? watermark : UINT32_MAX;
-  minor.space_bytes = space_bytes;
   minor.space = minor.space_top = space;
   minor.space_limit = space + space_bytes;
   minor.promoted_bytes = 0;
   minor.failed = false;
-  borrow_hole();
+  if (porch.top < minor.porch_limit) {
+    minor.barred_bits = RAW_BIT;
+    minor.old_top = porch.top;
+    minor.old_limit = porch.limit;
+  } else {
+    borrow_hole();
+  }
 
   uint32_t dirty = old->dirty;
   old->dirty = NO_PAGE;
   pit_visit_roots(forward_root);
   forward_cards(dirty);
-  if (minor.failed) mend_nursery(space + space_bytes);
+  if (porch.is_open) forward_porch(words_at(porch.start), words_at(porch.top), nursery);
+  if (minor.failed) mend_nursery(nursery, space + space_bytes);
   return_hole();
   return (Evacuated){minor.space_top - space, minor.promoted_bytes, minor.failed};
 }
