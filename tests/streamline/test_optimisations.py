@@ -90,6 +90,11 @@ class Claim(NamedTuple):
 
 
 CLAIMS = {
+    "a rounded ratio of small whole numbers makes no fraction": Claim(
+        "for (var i = 0; i < 99; i++) print(ceiling(i / 8), round(i / 3), floor(i * 0.75), i / 5 | 0, i ** 2)",
+        lacks("num_divide", "num_multiply", "power"),
+        replacing(fold, "divide_as_integers", lambda *_: None),
+    ),
     "a push is inline and growth is out of line": Claim(
         "var a = []; var i = 0; while (i != 100) { a[] = i; i++ } print(a)", grows_out_of_line, without_rule(ops.PUSH)
     ),

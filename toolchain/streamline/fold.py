@@ -13,6 +13,7 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.texts import is_unique
 from toolchain.streamline.characters import expose_characters
 from toolchain.streamline.edit import Fallback, Rewriter, keep_only_edge
+from toolchain.streamline.quotients import divide_as_integers
 from toolchain.streamline.tidy import drop_unreachable, tidy
 
 _MOST_DISPATCHED = 6  # past this many callees, an indirect call beats testing for each
@@ -64,7 +65,11 @@ class Folder(Rewriter):
 
     def lower(self, value: Value) -> Value | None:
         """Emit a value that is not a constant."""
-        expose_characters(self, value, self.origins, self.facts_of(value))
+        facts = self.facts_of(value)
+        if value.op is ops.POWER and value in self.harmless and self.origins.constant_in(facts[1]) == (2,):
+            return self.emit(ops.MULTIPLY, [value.args[0]] * 2, kinds=value.kinds)
+        expose_characters(self, value, self.origins, facts)
+        divide_as_integers(self.solver, self, value)
         return self.keep(value)
 
     def is_kind(self, value: Value, possible: int, wanted: int) -> Value:

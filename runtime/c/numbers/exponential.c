@@ -89,17 +89,18 @@ Value pit_num_power(Value a, Value b) {
   if (b == pit_from_int(2)) return pit_num_multiply(a, a);
   if (either_null(a, b)) return PIT_NULL;
   if (both_ints(a, b) && !is_negative(b)) {
+    if (a == pit_from_int(2) && pit_to_int(b) < 30) return NUM_ONE << pit_to_int(b);
     Value exact = whole_power(a, (uint32_t)pit_to_int(b));
     if (pit_is_int(exact) || WORD_BITS == 32) return exact;
   }
   if (a == NUM_ZERO) return is_negative(b) ? PIT_NULL : NUM_ZERO;
+  if (pit_is_fraction(b) && b == pit_num_from_scaled(1, -1, false)) return pit_math_sqrt(a);
   Real base = pit_real_of(a);
   if (pit_is_int(b) && int_size(pit_to_int(b)) <= LARGEST_MULTIPLIED_EXPONENT) {
     return multiply_out(base, pit_to_int(b));
   }
   Real exponent = pit_real_of(b);
   if (base.negative && !is_whole(exponent)) return PIT_NULL;
-  if (exponent.mantissa == REAL_ONE_BIT && exponent.power == -1 && !exponent.negative) return pit_math_sqrt(a);
   Real result = two_to_the(pit_real_multiply(exponent, log2_of_size(base)));
   result.negative = base.negative && is_odd(exponent);
   return round_estimate(result);

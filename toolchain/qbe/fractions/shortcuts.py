@@ -86,6 +86,8 @@ def _for_f32(context: Context, op: Op, mixed: Mixed) -> Computation | None:
         if op in (unchecked.NUM_FLOOR_DIVIDE, unchecked.NUM_WHOLE_DIVIDE) and halvings >= 0:
             floors = op is unchecked.NUM_FLOOR_DIVIDE
             return lambda word, slow: _to_whole(context, _halve(context, halvings, word, slow), floors)
+    if op is unchecked.NUM_REMAINDER and not mixed.constant_first and 0 < mixed.constant < 1 << _MANTISSA_BITS:
+        return partial(_wrap, context, mixed.constant)
     is_small_whole = isinstance(mixed.constant, int) and 0 < abs(mixed.constant) < 1 << _MANTISSA_BITS
     if op in INSTRUCTIONS and is_small_whole and context.form is None:
         # The console's routines take a whole number spelled as a fraction, and so need not convert it each time.
@@ -94,6 +96,12 @@ def _for_f32(context: Context, op: Op, mixed: Mixed) -> Computation | None:
             return lambda word, slow: context.call_arithmetic(op, spelled, word)
         return lambda word, slow: context.call_arithmetic(op, word, spelled)
     return None
+
+
+def _wrap(context: Context, modulus: float, word: Operand, other: Block) -> Operand:
+    """An angle or a phase is mostly in range already. Fractions' words are in the order of their sizes."""
+    context.require(Comparison("ult", word, signed(context.layout.model.encode_fraction(modulus))), other)
+    return word
 
 
 def _double(context: Context, times: int, word: Operand, slow: Block) -> Operand:

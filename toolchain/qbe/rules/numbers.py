@@ -8,7 +8,7 @@ import math
 
 from toolchain.layout import encoding
 from toolchain.mcode import unchecked
-from toolchain.mcode.ir import Value
+from toolchain.mcode.ir import Value, constant
 from toolchain.mcode.kinds import FRACTION, INT, NUMBER
 from toolchain.qbe.builder import Comparison, Decision, Join
 from toolchain.qbe.context import Context, integer_constant, rule
@@ -24,6 +24,7 @@ _DIVISIONS = {
     unchecked.NUM_FLOOR_DIVIDE: unchecked.INT_FLOOR_QUOTIENT,
     unchecked.NUM_WHOLE_DIVIDE: unchecked.INT_QUOTIENT,
 }
+_LARGEST_INVERTED = 4096  # every model holds its reciprocal
 _UNLIKELY_SHARE = 0.2  # of an operation's runs, for the kind of number that it does not try first
 _FRACTION_SHARE = 0.5  # of a number that may as well be whole
 
@@ -53,7 +54,7 @@ def _operation(context: Context, value: Value) -> Operand:
 
 def _arithmetic(context: Context, value: Value, tries_integers: bool) -> Operand:
     if value.op is unchecked.NUM_DIVIDE:
-        return _call_runtime(context, value)
+        return _quotient(context, value)
     possible = value.aux.left | value.aux.right
     if not possible & FRACTION and context.word_bytes == 4:
         result, overflows = _wrapping(context, value)
@@ -74,6 +75,23 @@ def _arithmetic(context: Context, value: Value, tries_integers: bool) -> Operand
         join.arrive(context.form.pack(compute(context, context.form, [value], rare)[value]))
     context.enter(rare if inline else other)
     return join.finish(_call_runtime(context, value))
+
+
+def _quotient(context: Context, value: Value) -> Operand:
+    """A power of two often divides a whole number exactly. If not, multiplying by its reciprocal is quicker."""
+    dividend = value.args[0]
+    divisor = integer_constant(value.args[1]) or 0
+    if not (0 < divisor <= _LARGEST_INVERTED and divisor.bit_count() == 1 and value.aux.left & INT):
+        return _call_runtime(context, value)
+    if divisor == 1 or context.block.cold or context.word_bytes == 8:
+        return _call_runtime(context, value)
+    word = context.word(dividend)
+    join, inexact = Join(context, "w"), context.new_block(_FRACTION_SHARE)
+    context.require(Comparison("eq", context.binary("and", word, 2 * divisor - 1)), inexact, _FRACTION_SHARE)
+    join.arrive(context.binary("sar", word, divisor.bit_length() - 1))
+    context.enter(inexact)
+    reciprocal = context.word(constant(1 / divisor))
+    return join.finish(context.call_arithmetic(unchecked.NUM_MULTIPLY, word, reciprocal))
 
 
 def _division(context: Context, value: Value, tries_integers: bool) -> Operand:

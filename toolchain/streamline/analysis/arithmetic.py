@@ -1,5 +1,6 @@
 """Inference over numbers, bits and comparisons."""
 
+import math
 from collections.abc import Callable
 
 from toolchain.mcode import kinds as k
@@ -15,6 +16,7 @@ from toolchain.streamline.analysis.texts import made_from
 
 Range = tuple[int, int]
 _LARGEST_FRACTION = 1 << 23  # under f32 and fixed, every larger number is whole
+_ROUNDED_UP = 1 + 2.0**-22  # more than rounding can add
 _ANY_RESULT = facts.unknown(k.NUMBER | k.NULL)
 
 
@@ -89,10 +91,15 @@ def arithmetic(solver: Solver, node: Node) -> Fact:
     known = solver.origins.constant_in(left), solver.origins.constant_in(right)
     if known[0] and known[1]:
         return solver.origins.of_constant(getattr(solver.model, op.name)(known[0][0], known[1][0]))
+    has_fractions = (left.kinds | right.kinds) & k.FRACTION
+    is_compact = solver.model.name != "nan64"
     if op is ops.POWER:
-        return join(result, _ANY_RESULT)
-    if (left.kinds | right.kinds) & k.FRACTION:
-        if op not in (ops.FLOOR_DIVIDE, ops.WHOLE_DIVIDE) or solver.model.name == "nan64":
+        is_whole = is_compact and not has_fractions and right.low >= 0
+        return join(result, facts.unknown(k.INT | k.NULL) if is_whole else _ANY_RESULT)
+    if has_fractions:
+        if is_compact and op in (ops.MULTIPLY, ops.DIVIDE, ops.REMAINDER):
+            return join(result, _scaled(solver, op, left, right))
+        if op not in (ops.FLOOR_DIVIDE, ops.WHOLE_DIVIDE) or not is_compact:
             return join(result, _ANY_RESULT)
         if right.kinds & k.FRACTION or right.low < 1:
             return join(result, facts.unknown(k.INT | k.NULL))
@@ -101,7 +108,30 @@ def arithmetic(solver: Solver, node: Node) -> Fact:
         result = join(result, facts.NULL)
     if op is ops.DIVIDE:
         result = join(result, facts.SOME_FRACTION)
-    return join(result, _fitted(solver, *WHOLE_RESULTS[op](left, right)))
+    low, high = WHOLE_RESULTS[op](left, right)
+    is_square = op is ops.MULTIPLY and node.value.args[0] is node.value.args[1]
+    return join(result, _fitted(solver, max(low, 0) if is_square else low, high))
+
+
+def _sizes(solver: Solver, fact: Fact) -> tuple[float, float]:
+    """Bounds on the size of its numbers."""
+    if not fact.kinds & k.FRACTION:
+        return max(fact.low, -fact.high, 0), _magnitude(fact)
+    known = solver.origins.constant_in(fact)
+    if known and isinstance(known[0], float):
+        return abs(known[0]), abs(known[0])
+    return 0, max(_magnitude(fact), _LARGEST_FRACTION)
+
+
+def _scaled(solver: Solver, op: Op, left: Fact, right: Fact) -> Fact:
+    """A product, quotient or remainder that involves a fraction. Mostly its use is to rule out null."""
+    size = _sizes(solver, left)[1]
+    least, most = _sizes(solver, right)
+    if op is not ops.MULTIPLY and least == 0:
+        return _ANY_RESULT
+    size = size * most if op is ops.MULTIPLY else size / least if op is ops.DIVIDE else most
+    bound = math.ceil(size * _ROUNDED_UP)
+    return join(facts.SOME_FRACTION, _fitted(solver, -bound, bound))
 
 
 def from_steps(solver: Solver, node: Node) -> Fact:
