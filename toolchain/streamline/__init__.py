@@ -42,6 +42,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
     (Round.fold, Round.globalise_last, Round.clone, Round.inline_last, *_AFTER_INLINING, Round.unroll),
     (
         Round.fold,
+        Round.forward,
         Round.hoist,
         _each(use_code_points),
         _each(find_numerals, native_only=True),

@@ -84,6 +84,11 @@ def same_constant(left: Value, right: Value) -> bool:
     return left.op is right.op is ops.CONSTANT and left.kinds == right.kinds and left.aux == right.aux
 
 
+def identity(value: Value) -> object:
+    """Equal for values that are certainly the same."""
+    return (value.kinds, value.aux) if value.op is ops.CONSTANT else value
+
+
 def block_like(model: Block) -> Block:
     block = Block()
     block.weight, block.cold = model.weight, model.cold

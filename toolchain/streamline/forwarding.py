@@ -1,45 +1,86 @@
-"""Let a repeated read of a field or variable reuse the first, so that a test of one narrows them all.
+"""Let a repeated read or sum reuse the first, so that a test of one narrows them all.
 
-It looks only along paths without joins, and knows nothing of aliasing but keys. Keeps: SSA.
+With no facts it knows nothing of aliasing but keys. Keeps: SSA.
 """
 
+from collections.abc import Callable
+
+from toolchain.graph import Dominators, find_loops
+from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, KEEPS, WRITES
 from toolchain.mcode.ir import Block, Function, Value
-from toolchain.streamline.edit import Replacements, substitute
+from toolchain.streamline.edit import Replacements, identity, substitute
+from toolchain.streamline.nulls import ARITHMETIC
 
-_READS = (ops.GET_FIELD, ops.LOAD_GLOBAL, ops.LOAD_CELL, ops.LENGTH)
-_WRITES = {ops.SET_FIELD: ops.GET_FIELD, ops.STORE_GLOBAL: ops.LOAD_GLOBAL, ops.STORE_CELL: ops.LOAD_CELL}
-_CHANGE_ANY_FIELD = (ops.SET_INDEX, ops.DELETE_KEY)
-_MOST_KNOWN = 40
+_READS = frozenset((ops.GET_FIELD, ops.GET_INDEX, ops.LOAD_GLOBAL, ops.LOAD_CELL, ops.LENGTH))
+_SHARED = _READS | {*ARITHMETIC, ops.CODE_POINT_AT}
+_READ_BY = {
+    ops.SET_FIELD: ops.GET_FIELD,
+    ops.SET_INDEX: ops.GET_INDEX,
+    ops.STORE_GLOBAL: ops.LOAD_GLOBAL,
+    ops.STORE_CELL: ops.LOAD_CELL,
+}
+_MOST_KNOWN = 32
+_MOST_WRITES = 40  # in a loop, for anything to be known all the way round it
 
-Known = dict[tuple[object, object, Value | None], Value]  # by operation, key or global, and holder
+_Known = dict[tuple[object, ...], tuple[Value, Value]]  # by operation and operands: the access, and what it holds
 
 
-def forward_reads(function: Function) -> None:
+def forward_reads(function: Function, origins_of: Callable[[Value], int] = lambda _: -1) -> None:
+    dominators = Dominators(function.blocks[0])
+    loops = find_loops(dominators)
     replacements: Replacements = {}
-    at_end: dict[Block, Known] = {}
-    for block in function.blocks:
-        known = dict(at_end.get(block.preds[0], {})) if len(block.preds) == 1 else {}
+    at_end: dict[Block, _Known] = {}
+
+    def surviving(known: _Known, write: Value) -> _Known:
+        if write.op.effects & (CALLS | KEEPS):
+            return {}
+        return {place: seen for place, seen in known.items() if not _may_change(write, seen[0], origins_of)}
+
+    for block in dominators.order:
+        first, *others = [at_end[pred] for pred in block.preds if pred in at_end] or [{}]
+        known = {place: seen for place, seen in first.items() if all(other.get(place) is seen for other in others)}
+        if known and block in loops and loops[block].header is block:
+            writes = [value for member in loops[block].blocks for value in member.body if value.op.effects & WRITES]
+            for write in writes[:_MOST_WRITES]:
+                known = surviving(known, write) if len(writes) <= _MOST_WRITES else {}
         for value in block.body:
             op = value.op
-            if op.effects & WRITES and known:
-                spoiled = (ops.LENGTH, ops.GET_FIELD) if op in _CHANGE_ANY_FIELD else (ops.LENGTH,)
-                known = {place: held for place, held in known.items() if place[0] not in spoiled}
-            if op in _READS or op in _WRITES:
-                name = value.args[1].aux if op in (ops.GET_FIELD, ops.SET_FIELD) else value.aux
-                holder = None if value.aux else replacements.get(value.args[0], value.args[0])
-                if op in _WRITES:
-                    known = {place: held for place, held in known.items() if place[:2] != (_WRITES[op], name)}
-                    known[_WRITES[op], name, holder] = replacements.get(value.args[-1], value.args[-1])
-                elif (first := known.setdefault((op, name, holder), value)) is not value:
-                    replacements[value] = first
+            if known and op.effects & WRITES:
+                known = surviving(known, value)
+            if op in _READ_BY or op in _SHARED:
+                args = [replacements.get(arg, arg) for arg in value.args]
+                held = args.pop() if op in _READ_BY else value
+                place = _READ_BY.get(op, op), value.aux, *map(identity, args)
+                if op in _READ_BY or place not in known:
+                    known[place] = value, held
+                else:
+                    replacements[value] = known[place][1]
                 if len(known) > _MOST_KNOWN:
                     del known[next(iter(known))]
-            elif op.effects & (CALLS | KEEPS):
-                known = {}
         at_end[block] = known
     if replacements:
         for block in function.blocks:
             block.body = [value for value in block.body if value not in replacements]
         substitute(function, replacements)
+
+
+def _may_change(write: Value, access: Value, origins_of: Callable[[Value], int]) -> bool:
+    """Whether a write may change what an access read or stored."""
+    read = _READ_BY.get(access.op, access.op)
+    if read not in _READS:
+        return False
+    if write.op in (ops.STORE_GLOBAL, ops.STORE_CELL) or read in (ops.LOAD_GLOBAL, ops.LOAD_CELL):
+        return _READ_BY.get(write.op) is read and write.aux is access.aux
+    if write.op is ops.SET_FIELD and read is ops.GET_FIELD:
+        return bool(write.args[1].aux == access.args[1].aux)
+    if not write.args:
+        return False
+    if write.args[0].kinds & access.args[0].kinds & k.RECORD:  # one may be the other's prototype
+        return True
+    return (
+        read is not ops.GET_FIELD
+        and write.op is not ops.SET_FIELD
+        and bool(origins_of(write.args[0]) & origins_of(access.args[0]))
+    )

@@ -17,7 +17,7 @@ from toolchain.streamline.analysis.nodes import Node, given
 from toolchain.streamline.analysis.origins import ESCAPED
 from toolchain.streamline.analysis.rules import RULES, primitive_result
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.edit import Replacements, block_like, new_phi, split_edge, substitute
+from toolchain.streamline.edit import Replacements, block_like, identity, new_phi, split_edge, substitute
 from toolchain.streamline.loop_copies import Definitions, add_copy, entry_of, give_own_entries, hot_inner_loops
 from toolchain.streamline.nulls import SUMS
 from toolchain.streamline.ssa import repair
@@ -86,7 +86,7 @@ def _hoist(
                 kept.append(value)
                 continue
             varying.remove(value)
-            key = value.op, value.aux, *((arg.kinds, arg.aux) if arg.op is ops.CONSTANT else arg for arg in args)
+            key = value.op, value.aux, *map(identity, args)
             if first.setdefault(key, value) is value:
                 before.body.append(value)
                 moved[value] = _fact_from(solver, value, facts)

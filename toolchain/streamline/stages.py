@@ -9,6 +9,7 @@ from toolchain.streamline.calls import called_indirectly, keep_needed_functions
 from toolchain.streamline.cloning import clone_by_arguments
 from toolchain.streamline.demands import require_early
 from toolchain.streamline.fold import Folder
+from toolchain.streamline.forwarding import forward_reads
 from toolchain.streamline.inline import Inliner
 from toolchain.streamline.invariants import hoist_invariants
 from toolchain.streamline.layouts import choose_layouts
@@ -64,6 +65,10 @@ class Round:
 
     def globalise_last(self) -> None:
         self.globalise(is_last=True)
+
+    def forward(self) -> None:
+        for function in self.program.functions:
+            forward_reads(function, self.solver.origins_of)
 
     def hoist(self) -> None:
         for function in self.program.functions:

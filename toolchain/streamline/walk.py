@@ -6,7 +6,7 @@ from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.origins import Origins
-from toolchain.streamline.edit import Replacements, resolve, split_edge
+from toolchain.streamline.edit import Replacements, identity, resolve, split_edge
 from toolchain.streamline.memory import Memory
 
 _RARE = 0.2  # of a loop's trips: a value used less often is not worth a register throughout
@@ -43,10 +43,7 @@ class Walk:
         return len(self.function.blocks) > count
 
     def identity(self, value: Value) -> object:
-        """Equal for values that are certainly the same."""
-        if value in self.replacements:
-            value = resolve(value, self.replacements)
-        return (value.kinds, value.aux) if value.op is ops.CONSTANT else value
+        return identity(resolve(value, self.replacements) if value in self.replacements else value)
 
     def loops_to_leave(self, block: Block, operands: list[Value]) -> list[Loop[Block]]:
         """The loops around a block, innermost first, in which the operands do not change."""

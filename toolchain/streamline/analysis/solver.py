@@ -183,6 +183,13 @@ class Solver:
         node.fact = self.origins.of_constant(value.aux)
         return node
 
+    def origins_of(self, value: Value) -> int:
+        """All of them, for a value that a later pass made or that may be one the runtime holds."""
+        origins = self.nodes[value].fact.origins if value in self.nodes else -1
+        return (
+            -1 if origins < 0 or any(each.marks & marks.ESCAPED for each in self.origins.listed(origins)) else origins
+        )
+
     def global_place(self, variable: Global) -> Place:
         if variable not in self.globals:
             self.globals[variable] = Place()
