@@ -51,11 +51,13 @@ class LoadForwarder:
                 if value.op in (unchecked.LOAD_SLOT, unchecked.STORE_SLOT) and value.args[0] in memory.items_loads:
                     self.items_loads[value] = value.args[0]
         self.reloads: set[Value] = set()  # their kinds hold only for the origins of the load that asked for them
+        self.current = walk.function.blocks[0]
         self.unwalked: list[_Event] = []  # of the current block, last first
         self.variables: dict[object, Variable] = {}
         self.loop_writes: dict[Loop[Block], int] = {}
 
     def enter(self, block: Block) -> None:
+        self.current = block
         self.unwalked, self.events[block] = self.events[block][::-1], []
 
     def note(self, value: Value, block: Block) -> None:
@@ -151,7 +153,7 @@ class LoadForwarder:
                 if pred in seen:
                     continue
                 seen.add(pred)
-                rest = [] if pred in self.walk.finished or pred is not start else self.unwalked[::-1]
+                rest = self.unwalked[::-1] if pred is self.current else []
                 found, clobbered = self._last_access(self.events[pred] + rest, question)
                 if found and not clobbered:
                     sources[pred] = found
