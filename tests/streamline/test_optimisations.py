@@ -116,7 +116,7 @@ CLAIMS = {
     "a comparison with the length is the bounds check": Claim(
         "def a = [1]; a[] = 2; var s = 0; for (var i = 0; i < length(a); i++) s = s ^ a[i]; print(s)",
         lambda program: not any(block.cold for function in program.functions for block in function.blocks),
-        lambda patch: (patch.setattr(bounds, "_below_length", lambda *_: False), skipping("share")(patch)),
+        lambda patch: (patch.setattr(bounds._Search, "is_below_length", lambda *_: False), skipping("share")(patch)),
     ),
     "a total of few small terms cannot overflow": Claim(
         "var s = 0; for (var y = 0; y < 99; y++) { for (var x = 0; x < 99; x++) s += x } print(s)",

@@ -4,7 +4,7 @@ from toolchain.mcode import kinds, ops
 from toolchain.mcode.ir import Function, Program, Value
 from toolchain.streamline.analysis import infer
 from toolchain.streamline.analysis.facts import Fact
-from toolchain.streamline.analysis.initialisation import under_handlers
+from toolchain.streamline.analysis.initialisation import under_handlers, unseen_nulls
 from toolchain.streamline.calls import called_indirectly, keep_needed_functions
 from toolchain.streamline.cloning import clone_by_arguments
 from toolchain.streamline.demands import require_early
@@ -46,6 +46,13 @@ class Round:
         self.arguments: dict[Value, list[Fact]] = {}
         self.memory = Memory(self.solver.late_globals)
         program.functions = list(self.solver.results)
+
+    def drop_unseen_nulls(self) -> None:
+        unseen = unseen_nulls(self.solver, self.once)
+        for block in self.once if unseen else ():
+            block.body = [value for value in block.body if value not in unseen]
+        for store in unseen:
+            store.aux.is_declared = False
 
     def fold(self) -> None:
         solver, functions = self.solver, self.program.functions

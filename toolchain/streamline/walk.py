@@ -3,6 +3,7 @@
 from toolchain.graph import Dominators, Loop, find_loops
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
+from toolchain.mcode.effects import CALLS
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.origins import Origins
@@ -22,6 +23,12 @@ class Walk:
         if self._add_preheaders():
             self._analyse()
         self.preheaders = {loop: entries[0] for loop in self.loops.values() if len(entries := self._entries(loop)) == 1}
+        # What these keep from one trip to the next is on the stack, which is no quicker to read than a field.
+        self.calling = {
+            loop
+            for block, loop in self.loops.items()
+            if block.weight >= loop.header.weight * _RARE and any(value.op.effects & CALLS for value in block.body)
+        }
         self.replacements: Replacements = {}
         self.homes = {phi: block for block in function.blocks for phi in block.phis}
         self.finished: set[Block] = set()
@@ -51,7 +58,7 @@ class Walk:
         loop = self.loops.get(block)
         weight = block.weight
         while loop and loop in self.preheaders and not block.cold and weight >= loop.header.weight * _RARE:
-            if any(self.homes.get(operand) in loop.blocks for operand in operands):
+            if loop in self.calling or any(self.homes.get(operand) in loop.blocks for operand in operands):
                 break
             loops.append(loop)
             weight, loop = self.preheaders[loop].weight, loop.parent

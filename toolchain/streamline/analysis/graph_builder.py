@@ -13,6 +13,8 @@ from toolchain.streamline.analysis.narrowing import Narrowing
 from toolchain.streamline.analysis.nodes import Node, given
 from toolchain.streamline.analysis.rules import RULES, primitive_result
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.stretches import Stretches
+from toolchain.streamline.nulls import INDEXED_READS
 
 _NO_CONTROL = constant(None)
 _MOST_JOINED = 40  # narrowings on one way into a join
@@ -32,6 +34,8 @@ class _GraphBuilder:
         self.undo_at_end: dict[Block, int] = {}
         self.arrivals: dict[Block, list[dict[Value, Node]]] = {}  # at a join, what each way in has narrowed
         self.dominators = solver.dominators[function] = Dominators(function.blocks[0])
+        if any(value.op in INDEXED_READS or value.op is ops.SET_INDEX for value in function.values()):
+            solver.stretches[function] = Stretches(self.dominators)
 
     def build(self) -> None:
         for parameter in self.function.parameters:

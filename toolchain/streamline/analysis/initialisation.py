@@ -5,6 +5,7 @@ each store. Loads that move, however, can run where the source never would, whic
 """
 
 from collections import deque
+from collections.abc import Callable
 
 from toolchain.graph import callers_first
 from toolchain.mcode import kinds as k
@@ -39,12 +40,34 @@ def read_early(solver: Solver) -> list[Global]:
 
 def stored_late(solver: Solver) -> set[Global]:
     """The globals whose loads only a test keeps from running too soon, as in a module that is not yet in use."""
-    flow = _Flow(solver, list(solver.globals))
+    return _late(_Flow(solver, list(solver.globals)))
+
+
+def _late(flow: "_Flow") -> set[Global]:
+    solver = flow.solver
     starts = {actor.main: _ALL for actor in solver.program.actors}
     left_unset = 0  # for the callbacks of later turns
     for actor in solver.program.actors:
         left_unset |= sum(flow.bits.get(variable, 0) for variable in actor.globals) & ~flow.stored_by[actor.main]
     return set(flow.listed(flow.read_unset(dict.fromkeys(solver.escaped_functions, left_unset) | starts)))
+
+
+def unseen_nulls(solver: Solver, once: set[Block]) -> set[Value]:
+    """The stores, as in `var board = null`, that come before all others and are always replaced before a load."""
+    blocks = [block for function in solver.results for block in function.blocks if block in once]
+    stores = [value for block in blocks for value in block.body if value.op is ops.STORE_GLOBAL]
+    nulls = {value.aux: value for value in stores if value.args[0].op is ops.CONSTANT and value.args[0].aux is None}
+    if not nulls:
+        return set()
+    variables = [variable for variable in solver.globals if variable in nulls]
+    declared = set(nulls.values())
+
+    def is_other_store(value: Value) -> bool:
+        return value.op is ops.STORE_GLOBAL and value not in declared
+
+    seen = _late(_Flow(solver, variables, sets=is_other_store))
+    seen |= _late(_Flow(solver, variables, sets=declared.__contains__, reads=is_other_store))
+    return {nulls[variable] for variable in variables if variable not in seen}
 
 
 def _callees(solver: Solver, call: Value) -> list[Function]:
@@ -66,8 +89,15 @@ def under_handlers(solver: Solver) -> set[Function]:
 class _Flow:
     """Follows which globals have been stored. A set of them is a set of bits."""
 
-    def __init__(self, solver: Solver, variables: list[Global]) -> None:
+    def __init__(
+        self,
+        solver: Solver,
+        variables: list[Global],
+        sets: Callable[[Value], bool] = lambda access: access.op is ops.STORE_GLOBAL,
+        reads: Callable[[Value], bool] = lambda access: access.op is ops.LOAD_GLOBAL,
+    ) -> None:
         self.solver = solver
+        self.sets, self.reads = sets, reads
         self.bits = {variable: 1 << index for index, variable in enumerate(variables)}
         self.stored_by: dict[Function, int] = {}  # for certain, by the time that it returns
         self.loaded_by: dict[Function, int] = {}  # before it has stored them
@@ -91,10 +121,10 @@ class _Flow:
                 continue
             stored = stored_at_end[dominators.parent.get(block)]
             for value in block.body:
-                if value.op is ops.STORE_GLOBAL:
-                    stored |= self.bits.get(value.aux, 0)
-                elif value.op is ops.LOAD_GLOBAL:
-                    loaded |= self.bits.get(value.aux, 0) & ~stored
+                if isinstance(value.aux, Global):
+                    bit = self.bits.get(value.aux, 0)
+                    loaded |= bit & ~stored if self.reads(value) else 0
+                    stored |= bit if self.sets(value) else 0
                 elif value.op.effects & CALLS:
                     calls.append((value, stored))
                     stored |= self._stored_by_call(value)

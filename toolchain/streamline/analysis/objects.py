@@ -187,14 +187,14 @@ def _elements(solver: Solver, receiver: Fact, index: Value) -> Fact:
 
 
 def _is_element(solver: Solver, node: Node) -> bool:
-    return node.args[1].fact.kinds == k.INT and in_bounds(solver, node.args[0], node.args[1])
+    return node.args[1].fact.kinds == k.INT and in_bounds(solver, node)
 
 
 def set_index(solver: Solver, node: Node) -> Fact:
     receiver, index, stored = (arg.fact for arg in node.args)
     solver.mark(receiver, marks.CHANGED)  # even by a bad index, or the error would be that it is stone
     if receiver.kinds & k.ARRAY and index.kinds & k.INT:
-        if not in_bounds(solver, node.args[0], node.args[1]):
+        if not in_bounds(solver, node):
             solver.mark(receiver, marks.GROWS)
         _store_contents(solver, receiver, k.ARRAY, stored)
     if receiver.kinds & k.RECORD:

@@ -25,6 +25,7 @@ from toolchain.streamline.analysis.facts import (
 )
 from toolchain.streamline.analysis.nodes import Node, Place, given
 from toolchain.streamline.analysis.origins import Origin, Origins
+from toolchain.streamline.analysis.stretches import Stretches
 
 _WIDE = 64  # operands
 _CROWDED = 24  # origins of a receiver or a callee
@@ -45,6 +46,7 @@ class Solver:
         self.nodes: dict[Value, Node] = {}
         self.block_nodes: dict[Block, list[Node]] = {}  # its phis, its body, then its exit
         self.dominators: dict[Function, Dominators[Block]] = {}
+        self.stretches: dict[Function, Stretches] = {}
         self.library_copies = LibraryCopies()
         self.live_blocks: set[Block] = set()
         self.live_edges: set[tuple[Block, Block]] = set()

@@ -53,7 +53,7 @@ def _points_in(solver: Solver, text: Fact) -> Fact:
 
 
 def is_inside(solver: Solver, node: Node) -> bool:
-    return node.args[1].fact.kinds == k.INT and in_bounds(solver, node.args[0], node.args[1], k.TEXT)
+    return node.args[1].fact.kinds == k.INT and in_bounds(solver, node, k.TEXT)
 
 
 def code_point_at(solver: Solver, node: Node) -> Fact:

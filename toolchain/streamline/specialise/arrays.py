@@ -74,8 +74,7 @@ class _Array:
 
 
 def _is_proved(context: Specialiser, value: Value) -> bool:
-    array, index = context.solver.nodes[value].args[:2]
-    return in_bounds(context.solver, array, index)
+    return in_bounds(context.solver, context.solver.nodes[value])
 
 
 def _is_by_key(receiver: Fact, index: Fact) -> bool:
