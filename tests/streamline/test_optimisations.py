@@ -229,8 +229,8 @@ CLAIMS = {
     "the fields of a record that is made once need no pointer": Claim(
         """def game = {score: 0, lives: 3}
         def hit = function(n) { game.score ^= n + game.lives; game.lives ^= 1 }
-        for (var i = 0; i < 99; i++) hit(i)
-        print(game.score)""",
+        def play = function() { for (var i = 0; i < 99; i++) hit(i) }
+        play(); play(); print(game.score)""",
         lacks("store_slot"),
         replacing(stages, "move_singletons", lambda *_: None),
     ),
