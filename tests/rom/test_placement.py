@@ -2,6 +2,7 @@
 
 from toolchain.cli import main
 from toolchain.targets.gba.elf import Elf
+from toolchain.targets.gba.link import FAST_NURSERY_BYTES, LENT_NURSERY_BYTES
 from toolchain.targets.gba.memory_map import IWRAM_START, ROM_START
 
 
@@ -32,3 +33,15 @@ def test_a_table_that_a_loop_reads_leaves_rom_unless_it_is_large(tmp_path):
     """
     tables = {symbol.size: memory_of(symbol) for symbol in symbols_of(tmp_path, source) if "object." in symbol.name}
     assert (tables[4 * 53], tables[4 * 1003]) == (IWRAM_START, ROM_START)
+
+
+def test_the_nursery_gives_way_to_busy_code_alone(tmp_path):
+    steps = "\n".join(f"n = (n * {2 * line + 301} + (n >> 3)) & 0xFFFF" for line in range(40))
+    for count, is_lent in ((2, False), (20, True)):
+        functions = "".join(f"function f{n}(start) {{\nvar n = start\n{steps}\nreturn n }}\n" for n in range(count))
+        calls = "".join(f"total = f{n}(f{n}(total))\n" for n in range(count))
+        source = f"{functions}var total = 1\nfor (var i = 0; i < 900; i++) {{\n{calls}}}\nprint(total)"
+        places = {symbol.name: symbol.address for symbol in symbols_of(tmp_path, source)}
+        nursery_bytes = places["pit_fast_end"] - places["pit_bss_end"]
+        assert nursery_bytes >= FAST_NURSERY_BYTES - LENT_NURSERY_BYTES
+        assert (nursery_bytes < FAST_NURSERY_BYTES) == is_lent

@@ -10,7 +10,15 @@ from toolchain.qbe.lower import lower_program
 from toolchain.reports.sounds import sound_sizes
 from toolchain.running import RunResult, RunSettings
 from toolchain.targets.gba.backend import emit_assembly, helper_symbols
-from toolchain.targets.gba.link import LinkedRom, check_profile, free_iwram_bytes, link_rom, runtime_archive
+from toolchain.targets.gba.backend.placement import Demand
+from toolchain.targets.gba.link import (
+    LENT_NURSERY_BYTES,
+    LinkedRom,
+    check_profile,
+    free_iwram_bytes,
+    link_rom,
+    runtime_archive,
+)
 from toolchain.targets.gba.memory_map import stack_addresses
 from toolchain.targets.gba.routines import choose_routines
 from toolchain.targets.gba.run import run_rom
@@ -35,9 +43,14 @@ def assembly(program: Program, options: BuildOptions) -> str:
 def _emit(module: il.Module, program: Program, options: BuildOptions) -> tuple[str, list[str]]:
     """The assembly, and the sections of the runtime that go in IWRAM with it."""
     iwram_bytes = free_iwram_bytes(options, _runtime_symbols(module) | helper_symbols(module), _c_files(program))
-    routines = choose_routines(module, runtime_archive(options.profile), iwram_bytes)
+    demand = Demand(module)
+    archive = runtime_archive(options.profile)
+    routines = choose_routines(module, demand, archive, iwram_bytes)
+    if demand.is_crowded(iwram_bytes - routines.iwram_bytes):
+        iwram_bytes += LENT_NURSERY_BYTES
+        routines = choose_routines(module, demand, archive, iwram_bytes)
     stack = stack_addresses(options.profile.stack_bytes)
-    return emit_assembly(module, iwram_bytes - routines.iwram_bytes, stack), routines.sections
+    return emit_assembly(module, max(iwram_bytes - routines.iwram_bytes, 0), stack), routines.sections
 
 
 def link(program: Program, options: BuildOptions, output: Path, cartridge: Cartridge) -> LinkedRom:

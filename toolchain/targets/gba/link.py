@@ -28,6 +28,8 @@ C_FLAGS = (
 )
 
 FAST_NURSERY_BYTES = 8 * 1024
+# What it gives up when busy code would not fit. With over half of its first size, a nursery still lies in IWRAM.
+LENT_NURSERY_BYTES = 3 * 1024
 # Room for the veneers through which code in IWRAM calls ROM, which exist only after the final link.
 VENEER_BYTES = 384
 # The least EWRAM in which a heap can start.
@@ -91,7 +93,7 @@ def link_objects(
 
 
 def free_iwram_bytes(options: BuildOptions, symbols: Iterable[str] | None = None, modules: Sequence[Path] = ()) -> int:
-    """The IWRAM left for a program's own code and data, after the stack, the runtime and a nursery.
+    """The IWRAM left for a program's own code and data, after the stack, the runtime and a nursery: maybe below zero.
 
     `symbols` are the names that the program refers to, and only what they reach is counted. With None, the whole
     runtime is.
@@ -112,7 +114,7 @@ def free_iwram_bytes(options: BuildOptions, symbols: Iterable[str] | None = None
         with scratch_folder() as folder:
             elf = Elf(_link(folder, roots, objects, options.profile, flags))
         write_atomically(answer, b"%d" % static_sizes(elf, options.profile.stack_bytes).iwram_free)
-    return max(0, int(answer.read_bytes()) - FAST_NURSERY_BYTES - VENEER_BYTES)
+    return int(answer.read_bytes()) - FAST_NURSERY_BYTES - VENEER_BYTES
 
 
 def gba_compiler(profile: Profile, *flags: str) -> Compiler:

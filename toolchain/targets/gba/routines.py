@@ -16,11 +16,12 @@ from toolchain.native.tools import find_arm_tool, run_tool
 from toolchain.native.upkeep import is_cached
 from toolchain.paths import cache_directory
 from toolchain.qbe import il
-from toolchain.targets.gba.backend.placement import least_runs
+from toolchain.targets.gba.backend.placement import Demand
 
 _WARM = ".text.hot."  # how GCC begins the section of a PIT_WARM function
 _FOR_ERRORS = ".text.unlikely."  # and of one that always ends in pit_fail
 _PLAIN = ".text."
+_SCARCE_PLAIN_SHARE = 0.03  # where a wrong guess would displace the program's own code
 _WARM_WORTH = 16  # plain calls: such a function mostly loops, and as ARM code it is twice as slow in ROM
 _PLAIN_SHARE = 0.4  # of a function's calls that reach an unmarked callee: many are for rare cases
 _MOST_ROOM = 0.5
@@ -43,10 +44,11 @@ class Choice(NamedTuple):
     iwram_bytes: int
 
 
-def choose_routines(module: il.Module, archive: Path, room: int) -> Choice:
+def choose_routines(module: il.Module, demand: Demand, archive: Path, room: int) -> Choice:
     routines = _catalogue(archive)
-    least = least_runs(module, room)
-    runs = _expected_runs(module, routines, least)
+    least = demand.least_runs(room * (1 - _MOST_ROOM / 2))
+    is_scarce = demand.is_crowded(room * (1 - _MOST_ROOM))
+    runs = _expected_runs(module, routines, least, _SCARCE_PLAIN_SHARE if is_scarce else _PLAIN_SHARE)
     chosen: list[str] = []
     taken = 0
     called: set[str] = set()
@@ -62,7 +64,9 @@ def choose_routines(module: il.Module, archive: Path, room: int) -> Choice:
     return Choice(chosen, taken)
 
 
-def _expected_runs(module: il.Module, routines: dict[str, Routine], least: float) -> dict[str, float]:
+def _expected_runs(
+    module: il.Module, routines: dict[str, Routine], least: float, plain_share: float
+) -> dict[str, float]:
     """Of the functions that run at least that often. Within the runtime, only a function's busiest caller counts."""
     calls: defaultdict[str, float] = defaultdict(float)
     for function in module.functions:
@@ -82,7 +86,7 @@ def _expected_runs(module: il.Module, routines: dict[str, Routine], least: float
         worth = count * (_WARM_WORTH if name in warm else 1)
         if worth >= least:
             runs[name] = worth
-        pending += [(callee, count * (1 if callee in warm else _PLAIN_SHARE)) for callee in routines[name].callees]
+        pending += [(callee, count * (1 if callee in warm else plain_share)) for callee in routines[name].callees]
     return runs
 
 

@@ -5,7 +5,7 @@ from toolchain.targets.gba.backend.assembler import Section, source_directives
 from toolchain.targets.gba.backend.code import Code, compile_function
 from toolchain.targets.gba.backend.expansion import Setting, stub_text
 from toolchain.targets.gba.backend.near import Near
-from toolchain.targets.gba.backend.placement import Placed, Placement, iwram_taken
+from toolchain.targets.gba.backend.placement import Demand, Placed, Placement, iwram_taken
 from toolchain.targets.gba.backend.selection import helper_symbols
 from toolchain.targets.gba.backend.stack import CallGraph, plan_checks
 from toolchain.targets.gba.backend.tables import data_text, frame_table_text
@@ -15,11 +15,12 @@ __all__ = ["emit_assembly", "helper_symbols"]
 
 def emit_assembly(module: il.Module, iwram_bytes: int, stack: range | None = None) -> str:
     """Code and variables take no more of IWRAM than `iwram_bytes`. With the stack's addresses, checks are quicker."""
-    near = Near(module, iwram_bytes)
+    demand = Demand(module)
+    near = Near(module, demand, iwram_bytes)
     graph = CallGraph(module)
     room = allowed = iwram_bytes - near.size
     while True:
-        codes = _finish(module, graph, near, Placement(module, graph, near.addresses, allowed).placed, stack)
+        codes = _finish(module, graph, near, Placement(demand, graph, near.addresses, allowed).placed, stack)
         # Placement measured each function before it knew the others, so the total can differ a little.
         excess = iwram_taken(codes) - room
         if excess <= 0 or allowed <= 0:

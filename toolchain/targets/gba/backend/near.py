@@ -6,7 +6,7 @@ Reading a word there takes five cycles less than from ROM. Its address is known,
 from collections import defaultdict
 
 from toolchain.qbe.il import Data, Item, Module, Symbol
-from toolchain.targets.gba.backend.placement import filling_level, least_runs
+from toolchain.targets.gba.backend.placement import Demand
 from toolchain.targets.gba.backend.selection import COMPARISONS
 from toolchain.targets.gba.memory_map import NEAR_START, RUNTIME_ADDRESSES
 
@@ -16,7 +16,7 @@ _GAIN = 2.0  # of a constant's word over a word of code, each time that it is us
 
 
 class Near:
-    def __init__(self, module: Module, iwram_bytes: int) -> None:
+    def __init__(self, module: Module, demand: Demand, iwram_bytes: int) -> None:
         self.data: list[Data] = []
         self.addresses = dict(RUNTIME_ADDRESSES)
         self.size = 0
@@ -24,7 +24,7 @@ class Near:
             if data.writable:
                 self._add(data, min(_VARIABLE_BYTES, iwram_bytes))
         limit = self.size + min(_CONSTANT_BYTES, (iwram_bytes - self.size) // 4)
-        for data in _busy_constants(module, iwram_bytes):
+        for data in _busy_constants(module, demand, iwram_bytes):
             self._add(data, limit)
 
     def _add(self, data: Data, limit: int) -> None:
@@ -39,21 +39,23 @@ def size_of(data: Data) -> int:
     return size + 3 & ~3
 
 
-def _busy_constants(module: Module, iwram_bytes: int) -> list[Data]:
+def _busy_constants(module: Module, demand: Demand, iwram_bytes: int) -> list[Data]:
     """The busiest first, for their size. What a constant holds shares its uses."""
     constants = {data.name: data for data in module.data if not data.writable and not data.exported}
-    least = least_runs(module, iwram_bytes) / _GAIN
-    mentions = _mentions(module, 0 if filling_level(module, iwram_bytes) else least)
+    least = demand.least_runs(iwram_bytes) / _GAIN
+    is_scarce = demand.is_crowded(iwram_bytes)
+    mentions = _mentions(module, 0 if is_scarce else least)
     pending = sorted((count, name) for name, count in mentions.items() if count >= least)
     density: dict[str, float] = {}
     while pending:
         count, name = pending.pop()
         if name in constants and name not in density:
-            density[name] = (count + mentions[name]) / max(size_of(constants[name]), 4)
+            density[name] = (count + mentions[name]) / max(size_of(constants[name]) / 4, 1)
             words = [item.value for item in constants[name].items if type(item) is Item]
             held = [word.name for word in words if type(word) is Symbol and word.name != name]
             pending += [(count / len(held), each) for each in held]
-    return [constants[name] for name in sorted(density, key=density.__getitem__, reverse=True)]
+    worthy = [name for name in density if density[name] >= least or not is_scarce]
+    return [constants[name] for name in sorted(worthy, key=density.__getitem__, reverse=True)]
 
 
 def _mentions(module: Module, least_uses: float) -> defaultdict[str, float]:

@@ -16,17 +16,20 @@ from toolchain.targets.gba.backend.expansion import Setting
 from toolchain.targets.gba.backend.frame import Frame
 from toolchain.targets.gba.backend.stack import CallGraph, StackCheck
 
-# For each IL instruction.
+# For each instruction.
 _IWRAM_CYCLES, _THUMB_CYCLES, _ARM_ROM_CYCLES = 1.0, 2.6, 3.6
-_ARM_BYTES = 2.8
+_ARM_BYTES = 4
+_INSTRUCTIONS = {"extuw": 0, "call": 4}  # for each operation of the IL, if not one
 
 _BYTES_PER_VENEER = 12  # that the linker may add for each function called from IWRAM
 _ALIGNMENT_BYTES = 16
 _LEAST_RUNS = 2  # a function with no block that runs this often is not worth the space
 _LEAST_USES = 16
 _LEAST_SHARE = 0.0001  # of the runs of the busiest block
+_CROWDED_SHARE = 0.001  # likewise
+_ESTIMATE_ERROR_BYTES = 512
 _UNROLLING_BYTES = 256  # with less than this to spare, it is not worth trying
-_LEVEL_STEP = 2.5
+_LEVEL_STEP = 1.4
 _LARGEST_CHECK = StackCheck(1 << 16, 1, 0x0303_FF00)
 
 
@@ -36,10 +39,14 @@ class Placed(NamedTuple):
     unrolls: bool
 
 
+def _instruction_count(block: il.Block) -> float:
+    return sum(_INSTRUCTIONS.get(instr.op, 1) for instr in block.body) + (1.4 if len(block.succs) > 1 else 0.1)
+
+
 class _Candidate:
     def __init__(self, function: il.Function) -> None:
         self.function = function
-        self.blocks = [(block.weight, len(block.body) + 1) for block in function.blocks if not block.cold]
+        self.blocks = [(block.weight, _instruction_count(block)) for block in function.blocks if not block.cold]
         self.peak = max((weight for weight, _ in self.blocks), default=0)
 
     def estimated_bytes(self, least_weight: float) -> float:
@@ -60,23 +67,49 @@ class _Candidate:
         return levels
 
 
+class Demand:
+    """How much the module's code wants of IWRAM, by estimate."""
+
+    def __init__(self, module: il.Module) -> None:
+        everything = (_Candidate(function) for function in module.functions)
+        self.candidates = [each for each in everything if each.peak * each.function.weight >= _LEAST_RUNS]
+        blocks = ((weight * each.function.weight, count) for each in self.candidates for weight, count in each.blocks)
+        self._blocks = sorted(blocks, reverse=True)
+        self._most_runs = self._blocks[0][0] if self._blocks else 0
+
+    def filling_level(self, room: float) -> float:
+        """The least frequency whose blocks would fit together with all that run more often. Zero if everything fits."""
+        for runs, count in self._blocks:
+            room -= _ARM_BYTES * count
+            if room < 0:
+                return runs * 0.999
+        return 0
+
+    def least_runs(self, room: float) -> float:
+        """How often anything else must be used to earn a place. The nursery has what is left."""
+        return max(self.filling_level(room), self._most_runs * _LEAST_SHARE, _LEAST_USES)
+
+    def is_crowded(self, room: float) -> bool:
+        """Whether code that matters might be left in ROM."""
+        return self.filling_level(room - _ESTIMATE_ERROR_BYTES) > max(self._most_runs * _CROWDED_SHARE, _LEAST_USES)
+
+
 class Placement:
-    def __init__(self, module: il.Module, graph: CallGraph, addresses: Mapping[str, int], iwram_bytes: int) -> None:
+    def __init__(self, demand: Demand, graph: CallGraph, addresses: Mapping[str, int], iwram_bytes: int) -> None:
         self.addresses = addresses
         self.graph = graph
         self.placed: dict[str, Placed] = {}
         self._free = iwram_bytes - _ALIGNMENT_BYTES
         self._sizes: dict[str, int] = {}
         self._callees: set[str] = set()
-        candidates = _candidates(module)
-        level = _filling_level(candidates, self._free)
+        level = demand.filling_level(self._free)
 
         def density(candidate: _Candidate) -> float:
             least_weight = level / candidate.function.weight
             size = candidate.estimated_bytes(least_weight)
             return candidate.saving(least_weight) / size if size else candidate.saving(0) / candidate.estimated_bytes(0)
 
-        candidates.sort(key=density, reverse=True)
+        candidates = sorted(demand.candidates, key=density, reverse=True)
         for candidate in candidates:
             self._place(candidate, level / candidate.function.weight)
         # What is left goes to more of the same functions' blocks, and to whole functions.
@@ -122,30 +155,3 @@ def iwram_taken(codes: list[Code]) -> int:
     sizes = [code.in_iwram.size for code in codes if code.in_iwram]
     callees = {callee for code in codes if code.in_iwram for callee in code.fast_callees}
     return sum(sizes) + _BYTES_PER_VENEER * len(callees) + _ALIGNMENT_BYTES if sizes else 0
-
-
-def filling_level(module: il.Module, room: int) -> float:
-    """How often a block must run to earn a place. Zero if they all fit."""
-    return _filling_level(_candidates(module), room)
-
-
-def least_runs(module: il.Module, room: int) -> float:
-    """How often anything else must be used, to earn a place beside the module's code. The nursery has what is left."""
-    candidates = _candidates(module)
-    busiest = max((each.peak * each.function.weight for each in candidates), default=0)
-    return max(_filling_level(candidates, room), busiest * _LEAST_SHARE, _LEAST_USES)
-
-
-def _candidates(module: il.Module) -> list[_Candidate]:
-    everything = (_Candidate(function) for function in module.functions)
-    return [each for each in everything if each.peak * each.function.weight >= _LEAST_RUNS]
-
-
-def _filling_level(candidates: list[_Candidate], room: float) -> float:
-    """The least frequency whose blocks would fit together with all that run more often. Zero if everything fits."""
-    blocks = [(weight * each.function.weight, count) for each in candidates for weight, count in each.blocks]
-    for runs, count in sorted(blocks, reverse=True):
-        room -= _ARM_BYTES * count
-        if room < 0:
-            return runs * 0.999
-    return 0
