@@ -18,9 +18,9 @@ from toolchain.qbe.lower import lower_program
 from toolchain.qbe.rules import objects as lowering
 from toolchain.reports.explain import explain
 from toolchain.streamline import fold, inline, layouts, specialise, stages, walk
-from toolchain.streamline.analysis import bounds, control, facts, origins, rules
+from toolchain.streamline.analysis import bounds, ceilings, control, facts, origins, rules
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.specialise import arrays, fields_by_key, records, shapes, texts
+from toolchain.streamline.specialise import arrays, fields_by_key, records, shapes, sums, texts
 
 OPTIONS = options_for("gba")
 
@@ -275,7 +275,7 @@ CLAIMS = {
     ),
     "a test for null leaves the loop": Claim(
         """var level = null
-        def load = function() { level = {tiles: array(500, 1), count: 0} }
+        def load = function() { level = level ? null : {tiles: array(500, 1), count: 0} }
         def count = function() { for (var i = 0; i < 500; i++) level.count = level.count ^ level.tiles[i] }
         load(); count(); count(); print(level.count)""",
         lambda program: (
@@ -286,6 +286,45 @@ CLAIMS = {
             )
         ),
         skipping("hoist"),
+    ),
+    "a variable that is declared null, and set before it is read, is never null": Claim(
+        """var board = null
+        def deal = function(n) { board = array(8, n) }
+        def at = i => i < 0 ? 0 : at(i - 1) ^ board[i & 7]
+        deal(1); print(at(20)); deal(2); print(at(30))""",
+        lambda program: not any(block.cold for function in program.functions for block in function.blocks),
+        skipping("drop_unseen_nulls"),
+    ),
+    "a range stops where the test that ends a recursion does": Claim(
+        """def seen = array(9, 0)
+        def visit = function(at) { if (at == 9) return; seen[at] = at; visit(at + 1); visit(at + 1) }
+        visit(0); print(seen)""",
+        lambda program: not any(block.cold for function in program.functions for block in function.blocks),
+        replacing(ceilings.Ceilings, "raise_to", lambda *_: None),
+    ),
+    "a null that a later block would refuse is refused at once": Claim(
+        """def all = array(9, i => i)
+        var near = 0
+        for (var i = 0; i < 999; i++) if (abs(all[i % 10] - i) < 8) near ^= 1
+        print(near)""",
+        lacks("num_subtract"),
+        lambda patch: (skipping("require_early")(patch), skipping("thread_jumps")(patch)),
+    ),
+    "an index of several steps has one way out for null": Claim(
+        """def all = array(9, i => i)
+        var found = 0
+        for (var i = 0; i < 999; i++) if (all[(all[i % 10] + 1) * 2 - 3] == 1) found ^= 1
+        print(found)""",
+        lacks("num_add", "num_multiply", "num_subtract"),
+        replacing(sums.Trees, "_is_whole", lambda *_: False),
+    ),
+    "a loop over a short constant table is written out": Claim(
+        """def STEPS = [[1, 0], [-1, 0], [0, 1], [0, -1]]
+        var s = 0
+        for (var i = 0; i < 99; i++) for (var d = 0; d < 4; d++) s ^= i * STEPS[d][0] + STEPS[d][1]
+        print(s)""",
+        lacks("load_element"),
+        skipping("unroll"),
     ),
     "a load that a loop repeats leaves it": Claim(
         """def world = {gravity: 2}, speeds = array(9, 0)

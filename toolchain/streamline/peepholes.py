@@ -83,6 +83,11 @@ def same(value: Value, emit: Emit) -> Value | None:
     return None
 
 
+@rule(unchecked.INT_LESS, unchecked.INT_LESS_EQUAL)
+def order_of_same(value: Value, emit: Emit) -> Value | None:
+    return constant(value.op is unchecked.INT_LESS_EQUAL) if value.args[0] is value.args[1] else None
+
+
 @rule(ops.NOT)
 def not_of_constant(value: Value, emit: Emit) -> Value | None:
     return constant(not value.args[0].aux) if value.args[0].op is ops.CONSTANT else None
@@ -91,6 +96,18 @@ def not_of_constant(value: Value, emit: Emit) -> Value | None:
 @rule(unchecked.INT_ADD, unchecked.INT_SUBTRACT, unchecked.INT_OR, unchecked.INT_XOR)
 def with_zero(value: Value, emit: Emit) -> Value | None:
     return value.args[0] if integer_in(value.args[1]) == 0 and value.args[0].kinds == k.INT else None
+
+
+@rule(unchecked.INT_REMAINDER)
+def wrap_as_mask(value: Value, emit: Emit) -> Value | None:
+    """`(x % 32 + 32) % 32` is `x & 31`."""
+    total, size = value.args[0], integer_in(value.args[1]) or 0
+    if size.bit_count() != 1 or total.op is not unchecked.INT_ADD:
+        return None
+    rest = total.args[0]
+    if rest.op is unchecked.INT_REMAINDER and integer_in(rest.args[1]) == integer_in(total.args[1]) == size < 1 << 29:
+        return emit(unchecked.INT_AND, [rest.args[0], constant(size - 1)])
+    return None
 
 
 @rule(unchecked.INT_MULTIPLY)

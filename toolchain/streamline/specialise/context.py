@@ -18,6 +18,7 @@ from toolchain.streamline.edit import Fallback
 from toolchain.streamline.fold import Folder
 from toolchain.streamline.memory import Callees, Memory
 from toolchain.streamline.nulls import REQUIRE
+from toolchain.streamline.specialise.sums import Trees
 
 
 class Knowledge(NamedTuple):
@@ -38,6 +39,7 @@ class Specialiser(Folder):
         self.knowledge = knowledge
         self.memory = knowledge.memory
         self.rules = rules
+        self.trees = Trees(self.solver, function)
         self._early_failures: dict[object, Fallback] = {}
         # The values that disrupt at once if they come out null.
         self.required: dict[Value, Value] = {

@@ -83,11 +83,16 @@ def arithmetic(context: Specialiser, value: Value) -> Value | None:
         context.require_kind(slow, value.args[1], right, ops.NUMERIC)
         return slow.join(on_numbers(Operands(left.kinds & ops.NUMERIC, right.kinds & ops.NUMERIC)))
     operands = Operands(left.kinds, right.kinds)
+    if value in context.trees.inner:  # its root works it out again, and leaves this dead
+        return on_numbers(operands)
+    if value in context.trees.roots and value not in context.required and context.guards_pay:
+        null = context.giving_null()
+        return null.join(_whole_or_leave(context, value, null))
     if value.op in _OVERFLOW_TESTS:
         if both == k.INT and not _may_overflow(value, left, right):
             return context.emit(_ON_INTEGERS[value.op], list(value.args))
         if value in context.required and has_integers and not (both | context.fact_of(value).kinds) & k.FRACTION:
-            return _whole_or_fail(context, value, context.early_failure(context.required[value]))
+            return _whole_or_leave(context, value, context.early_failure(context.required[value]))
     elif _divides_integers(context, value, left, right):
         slow = (
             Fallback(context, lambda: on_numbers(operands), cold=False) if both & k.FRACTION else context.giving_null()
@@ -109,13 +114,19 @@ def _divides_integers(context: Specialiser, value: Value, left: Fact, right: Fac
     return left.kinds | right.kinds == k.INT or context.guards_pay
 
 
-def _whole_or_fail(context: Specialiser, value: Value, failure: Fallback) -> Value:
-    """Overflow can branch straight to the failure, instead of making null."""
+def _whole_or_leave(context: Specialiser, value: Value, way_out: Fallback) -> Value:
+    """A null or an overflow anywhere in the expression branches straight out, instead of being passed on."""
     left, right = context.facts_of(value)
-    _require_integers(context, failure, value)
-    result = context.emit(_ON_INTEGERS[value.op], list(value.args))
+    inner = context.trees.inner
+    args = [_whole_or_leave(context, arg, way_out) if arg in inner else arg for arg in value.args]
+    for arg, fact in zip(value.args, (left, right), strict=True):
+        if arg not in inner:
+            context.require_kind(way_out, arg, fact, k.INT)
+    if value.op not in _OVERFLOW_TESTS:
+        return context.emit(_ON_INTEGERS[value.op], args, left.low >= 0)
+    result = context.emit(_ON_INTEGERS[value.op], args)
     if _may_overflow(value, left, right):
-        failure.require(context.emit(_OVERFLOW_TESTS[value.op], list(value.args)), expected=False)
+        way_out.require(context.emit(_OVERFLOW_TESTS[value.op], list(args)), expected=False)
     return result
 
 
