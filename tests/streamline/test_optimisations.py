@@ -204,6 +204,11 @@ CLAIMS = {
         lambda program: not hot_calls(program),
         replacing(fold, "expose_characters", lambda *_: None),
     ),
+    "a text that a loop appends to grows in place": Claim(
+        'var line = ""; for (var i = 0; i < 99; i++) line += "#."[i & 1]; print(line)',
+        lambda program: hot_ops(program)["push_character"] and lacks("text_concat", "text_seal")(program),
+        skipping("append_in_place"),
+    ),
     "any text is compared with a character by its address": Claim(
         """def words = use("json").decode('["a", "bc"]')
         var n = 0

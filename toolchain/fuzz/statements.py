@@ -156,6 +156,15 @@ _TOTALS += [
         let="N:size K:step O:sum",
     )
 ]
+_TOTALS += [
+    Rule(
+        "S = #word\nfor (I = 0; I < #trips; I++) {\nS += #word\nif (#bool) {\n#body\n}\n}\nprint(S)",
+        2,
+        new="S:text I:int",
+        sees="I:int S:text",
+        trips=7,
+    )
+]
 _ARRAYS = [
     Rule("#[T][#index] = #T", 5, grows=True),
     Rule("swap(#[T], #index, #slot)", 2, grows=True),

@@ -118,7 +118,13 @@ CODE_POINT_AT = primitive("code_point_at", (TEXT | NULL, NUMERIC), INT | NULL, l
 CHARACTER = primitive("character", (INT | NULL,), TEXT | NULL, ALLOCATES)
 FIRST_CODE_POINT = primitive("first_codepoint", (ANY,), INT | NULL, low=0, high=0x10FFFF)
 SOLE_CODE_POINT = primitive("sole_codepoint", (ANY,), INT | NULL, low=0, high=0x10FFFF)  # of a text of one character
-TEXT_CONCAT = primitive("text_concat", (TEXT, TEXT), TEXT, ALLOCATES)  # it takes only texts
+
+# Unlike the rest, these trust their operands.
+TEXT_CONCAT = primitive("text_concat", (TEXT, TEXT), TEXT, ALLOCATES)  # aux: whether the second is one ASCII character
+TEXT_EXTEND = primitive("text_extend", (TEXT, TEXT), TEXT, ALLOCATES | WRITES)  # see streamline/appends.py
+TEXT_SEAL = primitive("text_seal", (TEXT | NULL,), 0, WRITES)
+TEXT_SLICE = primitive("text_slice", (TEXT, BITS, BITS), TEXT, ALLOCATES)
+TEXT_COMPARE = primitive("text_compare", (TEXT, TEXT), BITS)
 
 # How the library builds arrays, so that the optimiser knows their lengths and contents. A length is an integer >= 0.
 FILLED_ARRAY = primitive("filled_array", (INT, ANY), ARRAY, ALLOCATES)

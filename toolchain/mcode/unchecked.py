@@ -96,6 +96,8 @@ STORE_ELEMENT = Op("store_element", (ARRAY, INT, ANY), 0, WRITES)
 LOAD_CHARACTER = Op("load_character", (TEXT, INT), INT, READS)  # a code point of a flat text with a byte for each
 ASCII_TEXT = Op("ascii_text", (INT,), TEXT, READS)  # the runtime's text of that one character
 IS_VIEW = Op("is_view", (TEXT,), LOGICAL, READS)
+HAS_SPARE_BYTE = Op("has_spare_byte", (TEXT,), LOGICAL, READS)  # so that it can be extended in place
+PUSH_CHARACTER = Op("push_character", (TEXT, INT), 0, WRITES)
 HAS_ROOM = Op("has_room", (ARRAY, INT), LOGICAL)  # can these `items` hold that many elements?
 OBJECT_IS_STONE = Op("object_is_stone", (OBJECT,), LOGICAL, READS)
 # aux: Shape. The record has that shape and no table. It may be stone.

@@ -9,6 +9,7 @@ from functools import wraps
 
 from toolchain.mcode.ir import Function, Program
 from toolchain.options import BuildOptions
+from toolchain.streamline.appends import append_in_place
 from toolchain.streamline.capacity import reserve_capacity
 from toolchain.streamline.characters import use_code_points
 from toolchain.streamline.constructors import absorb_first_stores
@@ -57,6 +58,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
         _each(share_entries),
         _each(thread_jumps),
         Round.bound_steps,
+        _each(append_in_place, native_only=True),
         Round.describe,
     ),
 )

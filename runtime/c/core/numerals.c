@@ -44,11 +44,6 @@ PIT_WARM uint32_t pit_numeral_code(PitSpan span) {
   return fields << PIT_FIELDS_SHIFT | form << PIT_LONE_SHIFT;
 }
 
-PIT_INLINE uint8_t *write_signed(uint8_t *next, int32_t number) {
-  if (number < 0) *next++ = '-';
-  return next + pit_write_whole((uint32_t)(number < 0 ? -number : number), (char *)next);
-}
-
 PIT_INLINE uint32_t finish(Numeral *text, const uint8_t *end, uint32_t hash) {
   uint32_t length = (uint32_t)(end - text->characters);
   uint32_t words = PIT_TEXT_PREFIX_WORDS + PIT_WORDS_FOR(length);
@@ -61,7 +56,7 @@ PIT_INLINE uint32_t finish(Numeral *text, const uint8_t *end, uint32_t hash) {
 /* These two give the size of the text in bytes. */
 PIT_WARM static uint32_t spell_whole(Numeral *text, int32_t number) {
   bool has_code = !(((uint32_t)number + PIT_NUMERAL_BIAS(PIT_LONE_BITS)) >> PIT_LONE_BITS);
-  return finish(text, write_signed(text->characters, number), has_code ? PIT_LONE_CODE(number) : 0);
+  return finish(text, pit_write_signed(text->characters, number), has_code ? PIT_LONE_CODE(number) : 0);
 }
 
 PIT_WARM static uint32_t spell(Numeral *text, uint32_t code) {
@@ -76,7 +71,7 @@ PIT_WARM static uint32_t spell(Numeral *text, uint32_t code) {
     count = 3;
   }
   for (uint8_t *next = text->characters;; fields >>= bits) {
-    next = write_signed(next, (int32_t)((fields & ((1u << bits) - 1)) - PIT_NUMERAL_BIAS(bits)));
+    next = pit_write_signed(next, (int32_t)((fields & ((1u << bits) - 1)) - PIT_NUMERAL_BIAS(bits)));
     if (!--count) return finish(text, next, code);
     *next++ = (uint8_t)PIT_SEPARATORS[form];
   }

@@ -1,7 +1,8 @@
 /* Making, hashing and comparing texts.
  *
  * A text that a program sees is either flat, with less than a word to spare, or a view. A buffer is a flat text with at
- * least a word to spare, seen only through views; its length says how much of it is in use, and it can grow in place.
+ * least a word to spare, and it can grow in place: its length says how much of it is in use. It is seen only through
+ * views, or else only by one variable of compiled code, which extends it and seals it before anything else sees it.
  */
 #include "core/text.h"
 
@@ -17,6 +18,7 @@
 #define LEAST_VIEW_LENGTH 24
 /* Below this length, copying the words of a text that is appended to is about as quick as sharing them. */
 #define LEAST_SHARED_LENGTH 64
+#define FIRST_SPARE_BYTES 32
 #define MOST_TEXT_BYTES (1u << 26)
 
 const PitText pit_empty_text = {PIT_STONE | PIT_HEADER(PIT_TEXT, PIT_TEXT_PREFIX_WORDS), 0, FINISHED_HASH(FNV_BASIS)};
@@ -70,6 +72,15 @@ static void copy_span(Value target, uint32_t at, PitSpan span) {
   for (uint32_t index = 0; index < span.length; index++) pit_text_put(target, at + index, span.characters[index]);
 }
 
+/* Copies whole words, at least one, until it has passed `end`. */
+PIT_INLINE void copy_words(uint8_t *to, const uint8_t *from, const uint8_t *end) {
+  const uint32_t *source = (const void *)from;
+  uint32_t *target = (void *)to;
+  do {
+    *target++ = *source++;
+  } while ((uint8_t *)target < end);
+}
+
 static void append_span(Value buffer, PitSpan span) {
   copy_span(buffer, pit_text_length(buffer), span);
   flat_of(buffer)->length += pit_from_int((int32_t)span.length);
@@ -90,9 +101,10 @@ static Value new_view(Value buffer, uint32_t start, uint32_t length) {
   return view;
 }
 
-Value pit_text_from_code_point(uint32_t code_point) {
+PIT_WARM Value pit_text_from_code_point(uint32_t code_point) {
   if (code_point < 128) return pit_ascii_text(code_point);
-  Value text = pit_text_new(1, code_point > 255);
+  Value text = pit_nursery_has(PIT_TEXT_BYTES(4)) ? pit_take_narrow_text(1) : pit_text_new(1, false);
+  flat_of(text)->hash = code_point > 255; /* one code point takes a word at either width */
   pit_text_put(text, 0, code_point);
   return text;
 }
@@ -146,7 +158,12 @@ PIT_WARM Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
   if (length == 1 && characters[from] < 128) return pit_ascii_text(characters[from]);
   if (!pit_nursery_has(sizeof(PitText) + LEAST_VIEW_LENGTH)) return slice_any(text, from, to);
   Value part = pit_take_narrow_text(length);
-  pit_copy_narrow(flat_of(part)->characters, characters + from, length);
+  uint8_t *target = flat_of(part)->characters;
+  if ((uintptr_t)(characters + from) % 4) {
+    pit_copy_narrow(target, characters + from, length);
+  } else {
+    copy_words(target, characters + from, target + length);
+  }
   return part;
 }
 
@@ -200,15 +217,6 @@ PIT_WARM static Value append_to_view(Value left, Value right) {
   return joined;
 }
 
-/* Copies whole words, at least one, until it has passed `end`. */
-PIT_INLINE void copy_words(uint8_t *to, const uint8_t *from, const uint8_t *end) {
-  const uint32_t *source = (const void *)from;
-  uint32_t *target = (void *)to;
-  do {
-    *target++ = *source++;
-  } while ((uint8_t *)target < end);
-}
-
 PIT_WARM static Value concat_narrow(Value left, Value right) {
   const PitText *head = flat_of(left), *tail = flat_of(right);
   uint32_t head_length = pit_text_length(left);
@@ -242,6 +250,59 @@ PIT_WARM Value pit_text_concat(Value left, Value right) {
   copy_words(flat_of(joined)->characters, flat_of(left)->characters, end);
   *end = (uint8_t)point;
   return joined;
+}
+
+/* How many narrow characters a text can gain and still be a buffer. Negative if it is none, or has a hash to keep. */
+PIT_INLINE int32_t spare_bytes(const PitText *flat) {
+  if (flat->hash) return -1;
+  int32_t words = (int32_t)flat->header >> PIT_SIZE_SHIFT;
+  return (words - PIT_TEXT_PREFIX_WORDS - 1) * (int32_t)sizeof(Value) - pit_to_int(flat->length);
+}
+
+__attribute__((noinline)) static Value join_in_buffer(Value left, Value right) {
+  PIT_ROOTS(&left, &right);
+  Value buffer = new_buffer(pit_text_length(left) + pit_text_length(right), false);
+  append_span(buffer, span_of(left));
+  append_span(buffer, span_of(right));
+  return buffer;
+}
+
+/* The left one is not empty. A long text that has been sealed is shared from then on, as it may be sealed again and
+ * again. */
+PIT_WARM static Value extend_by_text(Value left, Value right) {
+  PitText *head = flat_of(left);
+  const uint8_t *tail = pit_narrow_characters(right);
+  uint32_t head_length = pit_text_length(left), more = pit_text_length(right), length = head_length + more;
+  if (!tail || !more || head->hash & 1) return pit_text_concat(left, right);
+  if ((int32_t)more > spare_bytes(head)) {
+    if (length >= LEAST_SHARED_LENGTH) {
+      return has_room(left, 0, false) ? join_in_buffer(left, right) : pit_text_concat(left, right);
+    }
+    uint32_t capacity = 2 * length + FIRST_SPARE_BYTES;
+    if (!pit_nursery_has(PIT_TEXT_BYTES(capacity))) return join_in_buffer(left, right);
+    left = pit_take_narrow_text(capacity);
+    copy_words(flat_of(left)->characters, head->characters, flat_of(left)->characters + head_length);
+    head = flat_of(left);
+  }
+  head->length = pit_from_int((int32_t)length);
+  pit_copy_narrow(head->characters + head_length, tail, more);
+  return left;
+}
+
+PIT_WARM Value pit_text_extend(Value left, Value right) {
+  PitText *head = flat_of(left);
+  if (!head->length) return right;
+  uint32_t point = pit_ascii_point(right);
+  if (point >= 128 || spare_bytes(head) < 1) return extend_by_text(left, right);
+  head->length += pit_from_int(1);
+  head->characters[pit_text_length(left) - 1] = (uint8_t)point;
+  return left;
+}
+
+PIT_WARM void pit_text_seal(Value text) {
+  if (text == PIT_NULL || flat_of(text)->hash & 1) return;
+  uint32_t words = PIT_TEXT_PREFIX_WORDS + PIT_WORDS_FOR(pit_text_length(text));
+  if (has_room(text, 0, false)) pit_shrink(text, words);
 }
 
 PIT_WARM uint32_t pit_text_hash(Value text) {
@@ -278,19 +339,26 @@ PIT_WARM uint32_t pit_text_equal(Value left, Value right) {
   }
 }
 
-int pit_text_compare(Value left, Value right) {
+__attribute__((noinline)) static int compare_any(Value left, Value right) {
   PitSpan first = pit_text_span(left);
   PitSpan second = pit_text_span(right);
   uint32_t shared = first.length < second.length ? first.length : second.length;
-  uint32_t index = 0;
-  if (!first.wide && !second.wide) {
-    while (index < shared && first.characters[index] == second.characters[index]) index++;
-  }
-  for (; index < shared; index++) {
+  for (uint32_t index = 0; index < shared; index++) {
     int difference = (int)pit_span_at(first, index) - (int)pit_span_at(second, index);
     if (difference) return difference;
   }
   return (int)first.length - (int)second.length;
+}
+
+PIT_WARM int32_t pit_text_compare(Value left, Value right) {
+  const uint8_t *these = pit_narrow_characters(left), *those = pit_narrow_characters(right);
+  if (!these || !those) return compare_any(left, right);
+  uint32_t first_length = pit_text_length(left), second_length = pit_text_length(right);
+  for (const uint8_t *end = these + (first_length < second_length ? first_length : second_length); these != end;) {
+    int32_t difference = *these++ - *those++;
+    if (difference) return difference;
+  }
+  return (int32_t)(first_length - second_length);
 }
 
 static void grow_builder(Value *builder, uint32_t more, bool wide) {

@@ -109,6 +109,9 @@ Value pit_text_from_c(const char *utf8);
 /* from <= to <= length. */
 Value pit_text_slice(Value text, uint32_t from, uint32_t to);
 Value pit_text_concat(Value left, Value right);
+/* As pit_text_concat, but it uses up the left one, and may give a buffer. Sealing makes that a text like any other. */
+Value pit_text_extend(Value left, Value right);
+void pit_text_seal(Value text);
 /* The same text, but never a view. */
 Value pit_text_flatten(Value text);
 
@@ -116,7 +119,7 @@ Value pit_text_flatten(Value text);
  * bit is clear. */
 uint32_t pit_text_hash(Value text);
 uint32_t pit_text_equal(Value left, Value right);
-int pit_text_compare(Value left, Value right);
+int32_t pit_text_compare(Value left, Value right);
 
 /* Building a text piece by piece, in linear time. The builder is one rooted variable, which only these may use:
  *

@@ -89,8 +89,7 @@ Value pit_upper_text(Value text) {
   return result != PIT_NULL ? result : change_case(text, pit_point_upper);
 }
 
-static bool is_rejected(uint32_t point, Value rejects) {
-  if (rejects == PIT_NULL) return pit_point_is_space(point);
+static bool is_among(uint32_t point, Value rejects) {
   PitSpan span = pit_text_span(rejects);
   for (uint32_t i = 0; i < span.length; i++) {
     if (pit_span_at(span, i) == point) return true;
@@ -98,7 +97,11 @@ static bool is_rejected(uint32_t point, Value rejects) {
   return false;
 }
 
-Value pit_trim_text(Value text, Value rejects) {
+PIT_INLINE bool is_rejected(uint32_t point, Value rejects) {
+  return rejects == PIT_NULL ? pit_point_is_space(point) : is_among(point, rejects);
+}
+
+PIT_WARM Value pit_trim_text(Value text, Value rejects) {
   if (!pit_value_is_text(text) || (rejects != PIT_NULL && !pit_value_is_text(rejects))) return PIT_NULL;
   PitSpan span = pit_text_span(text);
   uint32_t start = 0;

@@ -5,6 +5,9 @@
 #include "core/primitives.h"
 #include "core/text.h"
 #include "library/bounds.h"
+#include "numbers/digits.h"
+
+#define MOST_WHOLE_DIGITS 10
 
 void pit_push_piece(const Value *pieces, Value text, uint32_t from, uint32_t to) {
   Value piece = pit_text_slice(text, from, to);
@@ -31,7 +34,7 @@ PIT_WARM static bool spread_ascii(Value text, Value array) {
   return true;
 }
 
-Value pit_split_evenly(Value text, Value size) {
+PIT_WARM Value pit_split_evenly(Value text, Value size) {
   if (!pit_value_is_text(text) || !pit_is_int(size) || pit_to_int(size) <= 0) return PIT_NULL;
   uint32_t length = pit_text_length(text);
   uint32_t step = (uint32_t)pit_to_int(size);
@@ -40,12 +43,14 @@ Value pit_split_evenly(Value text, Value size) {
   pieces = pit_array_new(step == 1 ? length : (length + step - 1) / step);
   if (step == 1 && spread_ascii(text, pieces)) return pieces;
   for (uint32_t start = 0; start < length; start += step) {
-    pit_push_piece(&pieces, text, start, start + step < length ? start + step : length);
+    uint32_t end = start + step < length ? start + step : length;
+    Value piece = step == 1 ? pit_text_from_code_point(pit_text_at(text, start)) : pit_text_slice(text, start, end);
+    pit_push(pieces, piece);
   }
   return pieces;
 }
 
-/* Gives how many characters it wrote, or zero unless all the pieces are narrow texts, and fit. */
+/* Gives how many characters it wrote, or zero unless all the pieces are narrow texts or integers, and fit. */
 PIT_WARM static uint32_t join_narrow(Value elements, Value separator, uint8_t *start, uint32_t room) {
   const uint8_t *between = pit_narrow_characters(separator);
   uint32_t gap = pit_text_length(separator);
@@ -56,6 +61,8 @@ PIT_WARM static uint32_t join_narrow(Value elements, Value separator, uint8_t *s
     Value text = *piece++;
     if (!pit_is_num(text) && pit_ascii_point(text) < 128 && next != limit) {
       *next++ = (uint8_t)pit_ascii_point(text);
+    } else if (pit_is_int(text) && limit - next > MOST_WHOLE_DIGITS) {
+      next = pit_write_signed(next, pit_to_int(text));
     } else {
       const uint8_t *characters = pit_value_is_text(text) ? pit_narrow_characters(text) : NULL;
       if (!characters || pit_text_length(text) > (uint32_t)(limit - next)) return 0;
@@ -108,13 +115,23 @@ PIT_WARM Value pit_join_texts(Value elements, Value separator) {
   return length > 1 ? pit_take_narrow_text(length) : join_any(elements, separator);
 }
 
-Value pit_reverse_text(Value text) {
-  if (!pit_value_is_text(text)) return PIT_NULL;
+__attribute__((noinline)) static Value reverse_any(Value text) {
   PitSpan span = pit_text_span(text);
-  if (span.length < 2) return text;
   PIT_ROOTS(&text);
   Value result = pit_text_new(span.length, span.wide);
   span = pit_text_span(text);
   for (uint32_t i = 0; i < span.length; i++) pit_text_put(result, i, pit_span_at(span, span.length - 1 - i));
+  return result;
+}
+
+PIT_WARM Value pit_reverse_text(Value text) {
+  if (!pit_value_is_text(text)) return PIT_NULL;
+  uint32_t length = pit_text_length(text);
+  if (length < 2) return text;
+  const uint8_t *first = pit_narrow_characters(text);
+  if (!first || length > PIT_LONGEST_QUICK_TEXT || !pit_nursery_has(PIT_TEXT_BYTES(length))) return reverse_any(text);
+  Value result = pit_take_narrow_text(length);
+  uint8_t *to = ((PitText *)pit_to_pointer(result))->characters;
+  for (const uint8_t *from = first + length; from != first;) *to++ = *--from;
   return result;
 }

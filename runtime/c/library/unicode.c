@@ -53,8 +53,8 @@ static const Range letters[] = {
 };
 
 static const Range spaces[] = {
-    {0x0009, 0x000D}, {0x0020, 0x0020}, {0x0085, 0x0085}, {0x00A0, 0x00A0}, {0x1680, 0x1680},
-    {0x2000, 0x200A}, {0x2028, 0x2029}, {0x202F, 0x202F}, {0x205F, 0x205F}, {0x3000, 0x3000},
+    {0x0085, 0x0085}, {0x00A0, 0x00A0}, {0x1680, 0x1680}, {0x2000, 0x200A},
+    {0x2028, 0x2029}, {0x202F, 0x202F}, {0x205F, 0x205F}, {0x3000, 0x3000},
 };
 
 static bool is_within(const Range *ranges, size_t count, uint32_t point) {
@@ -72,7 +72,7 @@ bool pit_point_is_letter(uint32_t point) {
   return pit_point_is_ascii_letter(point) || is_within(letters, COUNT(letters), point);
 }
 
-bool pit_point_is_space(uint32_t point) { return is_within(spaces, COUNT(spaces), point); }
+bool pit_point_is_other_space(uint32_t point) { return is_within(spaces, COUNT(spaces), point); }
 
 bool pit_point_is_lower(uint32_t point) {
   return pit_point_upper(point) != point || is_within(only_lower, COUNT(only_lower), point);

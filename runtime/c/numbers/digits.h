@@ -27,4 +27,10 @@ PIT_INLINE size_t pit_write_whole(uint32_t whole, char *buffer) {
   return length;
 }
 
+/* Gives the end of what it wrote. */
+PIT_INLINE uint8_t *pit_write_signed(uint8_t *next, int32_t number) {
+  if (number < 0) *next++ = '-';
+  return next + pit_write_whole((uint32_t)(number < 0 ? -number : number), (char *)next);
+}
+
 #endif

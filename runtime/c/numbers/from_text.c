@@ -3,7 +3,6 @@
 #include "numbers/primitives.h"
 
 #define NOT_A_DIGIT LARGEST_RADIX
-#define MOST_SAFE_DIGITS 9
 
 static uint32_t lower_case(uint32_t character) { return character - 'A' < 26 ? character + 'a' - 'A' : character; }
 
@@ -98,14 +97,16 @@ __attribute__((noinline)) static Value read_any(Value text, Value format) {
 PIT_WARM Value pit_text_to_number(Value text, Value format) {
   if (!pit_value_is_text(text)) return PIT_NULL;
   const uint8_t *next = pit_narrow_characters(text);
-  uint32_t length = pit_text_length(text);
-  if (format != PIT_NULL || !next || length - 1 >= MOST_SAFE_DIGITS) return read_any(text, format);
-  const uint8_t *end = next + length;
-  bool is_negative = *next == '-' && length > 1;
-  int32_t whole = 0;
+  uint32_t radix = (uint32_t)radix_of(format);
+  if (!next || !pit_text_length(text)) return read_any(text, format);
+  const uint8_t *end = next + pit_text_length(text);
+  bool is_negative = *next == '-' && next + 1 != end;
+  uint32_t whole = 0;
   for (next += is_negative; next != end; next++) {
-    if ((uint32_t)(*next - '0') > 9) return read_any(text, format);
-    whole = whole * 10 + *next - '0';
+    uint32_t digit = *next - (uint32_t)'0';
+    if (digit > 9) digit = (*next | 32u) >= 'a' ? (*next | 32u) - 'a' + 10 : NOT_A_DIGIT;
+    if (digit >= radix || whole >= PIT_INT_MAX / LARGEST_RADIX) return read_any(text, format);
+    whole = whole * radix + digit;
   }
-  return pit_from_int(is_negative ? -whole : whole);
+  return pit_from_int(is_negative ? -(int32_t)whole : (int32_t)whole);
 }

@@ -112,7 +112,7 @@ static void add_fraction_in_radix(Value *builder, const Style *style, Value numb
   }
 }
 
-Value pit_number_to_text(Value number, Value format) {
+__attribute__((noinline)) static Value write_any(Value number, Value format) {
   Style style = {.radix = (uint8_t)radix_of(format)};
   if (!pit_is_num(number)) return PIT_NULL;
   if (style.radix == 10) return plain_text(number);
@@ -129,4 +129,22 @@ Value pit_number_to_text(Value number, Value format) {
     add_fraction_in_radix(&builder, &style, number);
   }
   return pit_builder_finish(builder);
+}
+
+PIT_INLINE uint8_t small_digit(uint32_t digit) { return (uint8_t)(digit < 10 ? '0' + digit : 'a' + digit - 10); }
+
+/* Most radixes are powers of two, and most numbers that are written in them are whole. */
+PIT_WARM Value pit_number_to_text(Value number, Value format) {
+  uint32_t radix = (uint32_t)radix_of(format);
+  if (!pit_is_int(number) || pit_to_int(number) < 0 || !radix || radix & (radix - 1)) return write_any(number, format);
+  if (number < pit_from_int((int32_t)radix)) return pit_ascii_text(small_digit((uint32_t)pit_to_int(number)));
+  if (!pit_nursery_has(PIT_TEXT_BYTES(32))) return write_any(number, format);
+  uint32_t whole = (uint32_t)pit_to_int(number), bits = 1, length = 0;
+  while (radix >> bits > 1) bits++;
+  for (uint32_t rest = whole; rest; rest >>= bits) length++;
+  Value text = pit_take_narrow_text(length);
+  for (uint8_t *next = ((PitText *)pit_to_pointer(text))->characters + length; whole; whole >>= bits) {
+    *--next = small_digit(whole & (radix - 1));
+  }
+  return text;
 }

@@ -9,7 +9,7 @@ from toolchain.streamline.analysis.arithmetic import WHOLE_RESULTS
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.specialise.context import Specialiser
-from toolchain.streamline.specialise.texts import concatenate
+from toolchain.streamline.specialise.texts import concatenate, order_texts
 
 _ON_NUMBERS = {
     ops.ADD: unchecked.NUM_ADD,
@@ -70,7 +70,7 @@ def arithmetic(context: Specialiser, value: Value) -> Value | None:
     if value.op in (ops.FLOOR_DIVIDE, ops.WHOLE_DIVIDE) and both == k.INT and right.low == right.high == 1:
         return value.args[0]
     if both & ~ops.NUMERIC:
-        only_joins = not (left.kinds & ops.NUMERIC and right.kinds & ops.NUMERIC) and left.kinds & right.kinds & k.TEXT
+        only_joins = not (left.kinds & k.NUMBER and right.kinds & k.NUMBER) and left.kinds & right.kinds & k.TEXT
         if value.op is ops.ADD and only_joins and (both == k.TEXT or context.guards_pay):
             return concatenate(context, value)
         if not (left.kinds & k.NUMBER and right.kinds & k.NUMBER and context.guards_pay):
@@ -137,6 +137,12 @@ def require(context: Specialiser, value: Value) -> None:
 def order(context: Specialiser, value: Value) -> Value | None:
     left, right = context.facts_of(value)
     both = left.kinds | right.kinds
+    if (
+        context.guards_pay
+        and left.kinds & right.kinds & k.TEXT
+        and not (left.kinds & k.NUMBER and right.kinds & k.NUMBER)
+    ):
+        return order_texts(context, value, _ON_INTEGERS[value.op])
     if both & ~k.NUMBER and not (context.guards_pay and left.kinds & k.NUMBER and right.kinds & k.NUMBER):
         return context.generic(value)
     if left.kinds & right.kinds & k.TEXT:

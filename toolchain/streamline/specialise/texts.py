@@ -8,7 +8,7 @@ from toolchain.mcode.ir import Value, constant
 from toolchain.mcode.primitives import tables, texts
 from toolchain.mcode.unchecked import TEXT_HASH_WORD, TEXT_LENGTH_WORD, VIEW_BUFFER_WORD, VIEW_START_WORD, Slot
 from toolchain.streamline.analysis.facts import ALL_BITS, LAST_ASCII, NOTHING, Fact
-from toolchain.streamline.analysis.texts import is_ascii, is_inside, lengths_of
+from toolchain.streamline.analysis.texts import is_ascii, is_character, is_inside, lengths_of
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.specialise.context import Rule, Specialiser
 
@@ -159,12 +159,50 @@ def of_code_point(context: Specialiser, value: Value) -> Value | None:
     return result if other is slow else other.join(result)
 
 
+def _require_texts(context: Specialiser, value: Value, otherwise: Fallback) -> None:
+    for operand, fact in zip(value.args, context.facts_of(value), strict=True):
+        context.require_kind(otherwise, operand, fact, k.TEXT)
+
+
 def concatenate(context: Specialiser, value: Value) -> Value | None:
     """An ADD, of which one operand cannot be a number."""
-    failure = context.failure(value)
-    for operand, fact in zip(value.args, context.facts_of(value), strict=True):
-        context.require_kind(failure, operand, fact, k.TEXT)
-    return context.describe(context.emit(ops.TEXT_CONCAT, list(value.args)), context.fact_of(value))
+    head, tail = context.facts_of(value)
+    gives_null = head.kinds & ops.NUMERIC and tail.kinds & ops.NUMERIC
+    otherwise = context.slow_path(value) if gives_null else context.failure(value)
+    _require_texts(context, value, otherwise)
+    adds_a_byte = is_ascii(context.origins, tail) and is_character(context.origins, tail)
+    joined = context.emit(ops.TEXT_CONCAT, list(value.args), adds_a_byte)
+    return otherwise.join(context.describe(joined, context.origins.restrict(context.fact_of(value), k.TEXT)))
+
+
+def order_texts(context: Specialiser, value: Value, relation: Op) -> Value | None:
+    _require_texts(context, value, context.failure(value))
+    difference = context.emit(unchecked.TAG, [context.emit(ops.TEXT_COMPARE, list(value.args))])
+    return context.emit(relation, [difference, constant(0)])
+
+
+def slice_text(context: Specialiser, value: Value) -> Value | None:
+    fact, *bounds = context.facts_of(value)
+    if not (fact.kinds & k.TEXT and context.guards_pay):
+        return context.generic(value)
+    if not all(bound.kinds == k.NULL or (bound.kinds & k.INT and bound.high >= 0) for bound in bounds):
+        return context.generic(value)
+    slow = context.slow_path(value)
+    text, start, end = value.args
+    context.require_kind(slow, text, fact, k.TEXT)
+    for operand, bound in zip((start, end), bounds, strict=True):
+        context.require_kind(slow, operand, bound, k.INT if bound.kinds & k.INT else k.NULL)
+    length = Text(context, text, fact).length()
+    if bounds[1].kinds == k.NULL:
+        end = length
+    else:
+        slow.require(context.emit(unchecked.INT_LESS_EQUAL, [end, length]))
+    start = constant(0) if bounds[0].kinds == k.NULL else start
+    slow.require(context.emit(unchecked.INT_LESS_EQUAL, [start, end]))
+    if bounds[0].low < 0:
+        slow.require(context.emit(unchecked.INT_LESS_EQUAL, [constant(0), start]))
+    positions = [context.emit(unchecked.UNTAG, [each]) for each in (start, end)]
+    return slow.join(context.emit(ops.TEXT_SLICE, [text, *positions]))
 
 
 def equal(context: Specialiser, value: Value) -> Value | None:
@@ -211,4 +249,5 @@ RULES: dict[Op, Rule] = {
     ops.FIRST_CODE_POINT: first_code_point,
     ops.SOLE_CODE_POINT: first_code_point,
     ops.EQUAL: equal,
+    texts.SLICE_TEXT: slice_text,
 }
