@@ -4,8 +4,9 @@
 
 #include "object.h"
 
-/* It works downwards, four words at a time, with no test for a remainder. So it may also copy the three words below the
- * first element, which are an array's prefix: the caller writes that afterwards. Gives the bits set in any word copied. */
+/* It works downwards, four words at a time, with no test for a remainder. So it may also copy the three words below
+ * the first element, which are an array's prefix: the caller writes that afterwards. Gives the bits set in any word
+ * that it copied. */
 PIT_INLINE Value pit_copy_elements(Value *to, const Value *from, uint32_t count) {
   Value *end = to + count;
   Value seen = 0;

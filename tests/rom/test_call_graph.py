@@ -23,6 +23,12 @@ BY_ADDRESS = {
     "console.c:at_vblank": ["display.c:at_vblank"],
     "display.c:at_vblank": ["sprites.c:commit", "layers.c:commit", "layer_options.c:restart_scanlines"],
 }
+# Assembly that calls C: its bytes of stack, and its callees.
+IN_ASSEMBLY = {
+    "pit_forward_slots": (40, ["pit_move", "pit_barrier"]),
+    "pit_filled_array": (12, ["pit_room_to_fill"]),
+    "pit_copy_range": (32, ["pit_room_for_elements"]),
+}
 HOOKS = ["stream.c:swap_buffers", "console.c:at_vblank", "tone_channels.c:advance_tones", "stream.c:mix_frame"]
 
 
@@ -35,6 +41,8 @@ class CallGraph:
         self.callees = {caller: list(callees) for caller, callees in BY_ADDRESS.items()}
         for caller, callee in re.findall(r'sourcename: "([^"]+)" targetname: "([^"]+)"', text):
             self.callees.setdefault(caller, []).append(callee)
+        for name, (size, callees) in IN_ASSEMBLY.items():
+            self.sizes[name], self.callees[name] = size, callees
         self._deepest = {}
 
     def deepest(self, name):
@@ -67,7 +75,7 @@ def graph(tmp_path_factory):
 
 
 def test_the_functions_named_here_exist(graph):
-    named = {*BY_ADDRESS, *HOOKS}.union(*BY_ADDRESS.values())
+    named = {*BY_ADDRESS, *HOOKS}.union(*BY_ADDRESS.values(), *(callees for _, callees in IN_ASSEMBLY.values()))
     assert named - graph.sizes.keys() == set()
 
 

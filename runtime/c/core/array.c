@@ -171,7 +171,7 @@ PIT_WARM Value pit_concatenate(Value first, Value second, Value room) {
   return pit_from_pointer(items);
 }
 
-PIT_HOT Value pit_array_for_range(Value from, Value to) {
+PIT_WARM Value pit_array_for_range(Value from, Value to) {
   bool is_range = pit_is_int(from) && pit_is_int(to) && pit_to_int(to) > pit_to_int(from);
   int32_t count = is_range ? pit_to_int(to) - pit_to_int(from) : 0;
   uint32_t capacity = count < MOST_RESERVED ? (uint32_t)count + 1 : MOST_RESERVED;

@@ -6,109 +6,111 @@
 #include "elements.h"
 #include "heap/internal.h"
 
-static struct {
+/* rom/evacuate.s reads as far as `pending`. */
+struct {
+  uint32_t young_key, last_young;
+  uint32_t staying_end; /* no object from here up stays where it is */
+  uint32_t watermark;
+  uint32_t space_top, space_limit;
   uint32_t old_top, old_limit;
-  uint32_t watermark, space, space_top, space_limit;
-  uint32_t porch_limit, staying_end; /* no object from the second up stays where it is */
-  uint32_t barred_bits;              /* of a header that keeps its object out of the hole that is being filled */
+  uint32_t space, porch_limit;
   Value *pending;
   Value root;
   uint32_t promoted_bytes; /* counting the whole of the hole that is being filled */
+  bool fills_porch;        /* while it has room it stands in for a hole */
   bool failed;
-} minor;
+} pit_minor;
+_Static_assert(offsetof(__typeof__(pit_minor), pending) == 40, "as rom/evacuate.s has it");
+
+/* Moves the young objects that one or more slots point to and, if it `drains`, all that those reach. */
+void pit_forward_slots(Value *slot, Value *end, bool drains);
+/* Gives a young object's new address, which is the old one if there was no room. */
+Value *pit_move(Value *object, uint32_t header);
 
 PIT_INLINE bool is_husk(uint32_t header) { return (header & 3) == 3; }
 PIT_INLINE Value *copy_of(uint32_t husk_header) { return words_at(husk_header - 3); }
 
-#define RAW_BIT (PIT_FIRST_RAW_KIND << PIT_KIND_SHIFT)
-
-/* While the porch has room it stands in for a hole. */
-PIT_INLINE bool fills_porch(void) { return minor.barred_bits; }
-
 static void borrow_hole(void) {
   OldSpace *old = &pit_current.heap->old;
-  minor.barred_bits = 0;
-  minor.old_top = old->top;
-  minor.old_limit = old->limit;
-  minor.promoted_bytes += old->limit - old->top;
+  pit_minor.fills_porch = false;
+  pit_minor.old_top = old->top;
+  pit_minor.old_limit = old->limit;
+  pit_minor.promoted_bytes += old->limit - old->top;
 }
 
 static void return_hole(void) {
-  if (fills_porch()) {
-    pit_current.heap->nursery.porch.top = minor.old_top;
+  if (pit_minor.fills_porch) {
+    pit_current.heap->nursery.porch.top = pit_minor.old_top;
     return;
   }
-  pit_current.heap->old.top = minor.old_top;
-  minor.promoted_bytes -= minor.old_limit - minor.old_top;
+  pit_current.heap->old.top = pit_minor.old_top;
+  pit_minor.promoted_bytes -= pit_minor.old_limit - pit_minor.old_top;
 }
 
 /* After one failure nothing more moves, since some slot already keeps its object's present address. */
 __attribute__((noinline)) static Value *promote_elsewhere(uint32_t bytes, uint32_t header) {
-  if (minor.failed) return NULL;
-  bool is_barred = header & minor.barred_bits;
-  if (fills_porch() && !is_barred && minor.old_top + bytes <= minor.old_limit) {
-    minor.old_top += bytes;
-    return words_at(minor.old_top - bytes);
+  if (pit_minor.failed) return NULL;
+  bool is_barred = pit_minor.fills_porch && is_raw_header(header);
+  if (pit_minor.fills_porch && !is_barred && pit_minor.old_top + bytes <= pit_minor.old_limit) {
+    pit_minor.old_top += bytes;
+    return words_at(pit_minor.old_top - bytes);
   }
-  bool keeps_porch = is_barred || (fills_porch() && bytes >= COARSE_BYTES);
+  bool keeps_porch = is_barred || (pit_minor.fills_porch && bytes >= COARSE_BYTES);
   if (!keeps_porch) return_hole();
   Value *copy = pit_old_allocate(bytes);
   if (!keeps_porch) borrow_hole();
   if (copy) {
-    minor.promoted_bytes += bytes;
+    pit_minor.promoted_bytes += bytes;
     return copy;
   }
-  minor.failed = true;
-  if (!keeps_porch) minor.promoted_bytes -= minor.old_limit - minor.old_top;
-  minor.old_limit = minor.old_top;
-  minor.space_limit = 0;
+  pit_minor.failed = true;
+  if (!keeps_porch) pit_minor.promoted_bytes -= pit_minor.old_limit - pit_minor.old_top;
+  pit_minor.old_limit = pit_minor.old_top;
+  pit_minor.space_limit = 0;
   return NULL;
 }
 
-PIT_HOT static void forward_slots(Value *slot, Value *end, bool drains);
-
 /* A record's size is found through its table, so the table moves first. */
 __attribute__((noinline)) static uint32_t move_table(Value *record) {
-  forward_slots(record, record + 1, false);
+  pit_forward_slots(record, record + 1, false);
   return pit_object_words(record);
 }
 
 /* What is in the porch stays. And a slot can be met twice, and then points to a copy. */
 PIT_INLINE bool stays(const Value *object) {
   uint32_t address = address_of(object);
-  return RARELY(address < minor.staying_end) && (address >= minor.space || address < minor.porch_limit);
+  return RARELY(address < pit_minor.staying_end) && (address >= pit_minor.space || address < pit_minor.porch_limit);
 }
 
-/* `header` is zero for a plain record, which is never coarse or barred. */
 PIT_INLINE Value *place(const Value *object, uint32_t bytes, uint32_t header) {
   uint32_t top;
-  if (address_of(object) >= minor.watermark && (top = minor.space_top) + bytes <= minor.space_limit) {
-    minor.space_top = top + bytes;
+  if (address_of(object) >= pit_minor.watermark && (top = pit_minor.space_top) + bytes <= pit_minor.space_limit) {
+    pit_minor.space_top = top + bytes;
     return words_at(top);
   }
-  top = minor.old_top;
-  bool is_special = header && (bytes >= COARSE_BYTES || header & minor.barred_bits);
-  if (RARELY(is_special || top + bytes > minor.old_limit)) return promote_elsewhere(bytes, header);
-  minor.old_top = top + bytes;
+  top = pit_minor.old_top;
+  bool is_special = bytes >= COARSE_BYTES || (pit_minor.fills_porch && is_raw_header(header));
+  if (RARELY(is_special || top + bytes > pit_minor.old_limit)) return promote_elsewhere(bytes, header);
+  pit_minor.old_top = top + bytes;
   return words_at(top);
 }
 
 PIT_INLINE void add_pending(Value *husk) {
-  husk[1] = address_of(minor.pending);
-  minor.pending = husk;
+  husk[1] = address_of(pit_minor.pending);
+  pit_minor.pending = husk;
 }
 
 /* Copies the words after the header, up to `bytes`, and leaves a husk. */
-PIT_INLINE void copy_contents(Value *object, Value *copy, uint32_t bytes, uint32_t key, uint32_t young_words) {
+PIT_INLINE void copy_contents(Value *object, Value *copy, uint32_t bytes, uint32_t header) {
+  const uint32_t key = pit_minor.young_key, last_young = pit_minor.last_young;
   object[0] = address_of(copy) + 3;
-  if (RARELY(!(bytes -= WORD_BYTES))) return;
   bool reaches_young = false;
-  do {
+  while (bytes -= WORD_BYTES) {
     Value word = *words_at(address_of(object) + bytes);
     *words_at(address_of(copy) + bytes) = word;
-    if (pointed_index(word, key) < young_words) reaches_young = true;
-  } while (bytes -= WORD_BYTES);
-  if (reaches_young) add_pending(object);
+    if (pointed_index(word, key) <= last_young) reaches_young = true;
+  }
+  if (reaches_young && !is_raw_header(header)) add_pending(object);
 }
 
 /* The same for an array that holds its own elements. Spare capacity needs no copying. */
@@ -119,14 +121,12 @@ PIT_INLINE void copy_array(Value *array, Value *copy, uint32_t header) {
   *(PitArray *)copy = (PitArray){header, pit_from_pointer(copy), length};
   array[0] = address_of(copy) + 3;
   /* Small integers are even, and logicals and null are below any address. */
-  if (seen & 1 && seen >= pit_current.young_key / 2) add_pending(array);
+  if (seen & 1 && seen >= pit_minor.young_key / 2) add_pending(array);
 }
 
-/* Moves anything but a plain record. Gives its new address, which is the old one if there was no room. */
-PIT_HOT static Value *move_other(Value *object, uint32_t header) {
-  if (is_husk(header)) return copy_of(header);
+PIT_HOT Value *pit_move(Value *object, uint32_t header) {
   if (stays(object)) return object;
-  uint32_t words = RARELY(header & 1) ? move_table(object) : (header & ~PIT_STONE) >> PIT_SIZE_SHIFT;
+  uint32_t words = RARELY(header & 1) ? move_table(object) : pit_header_words(header);
   bool holds_elements = is_array_header(header);
   if (holds_elements && RARELY(object[1] != pit_from_pointer(object))) {
     /* An array that has outgrown itself needs only its prefix. */
@@ -143,51 +143,37 @@ PIT_HOT static Value *move_other(Value *object, uint32_t header) {
   }
   copy[0] = header = (uint32_t)object[0];
   if (header & 1) pit_barrier(copy);
-  copy_contents(object, copy, bytes, pit_current.young_key, pit_current.young_words);
+  copy_contents(object, copy, bytes, header);
   return copy;
 }
 
-/* Moves the young objects that these slots point to and, if it `drains`, all that those reach. */
-static void forward_slots(Value *slot, Value *end, bool drains) {
-  const uint32_t key = pit_current.young_key, young_words = pit_current.young_words;
+#ifndef PIT_GBA /* see rom/evacuate.s */
+void pit_forward_slots(Value *slot, Value *end, bool drains) {
   for (;;) {
     for (; slot < end; slot++) {
-      Value value = *slot;
-      if (pointed_index(value, key) >= young_words) continue;
-      Value *object = pointed_object(value), *copy;
+      if (!is_young(*slot)) continue;
+      Value *object = pointed_object(*slot);
       uint32_t header = (uint32_t)object[0];
-      if (RARELY(header & 3 || stays(object))) {
-        copy = move_other(object, header);
-      } else {
-        uint32_t bytes = ((const PitShape *)(uintptr_t)(header & ~PIT_STONE))->words * WORD_BYTES;
-        if (RARELY(!(copy = place(object, bytes, 0)))) {
-          copy = object;
-        } else {
-          copy[0] = header;
-          copy_contents(object, copy, bytes, key, young_words);
-        }
-      }
-      /* Adding the distance keeps the stone bit of a header. */
-      *slot = value = (uint32_t)value + (address_of(copy) - address_of(object));
-      if (RARELY(pointed_index(value, key) < young_words)) pit_barrier(slot);
+      Value *copy = is_husk(header) ? copy_of(header) : pit_move(object, header);
+      *slot = pit_from_pointer(copy) | (*slot & PIT_STONE); /* of a header */
+      if (is_young(*slot)) pit_barrier(slot);
     }
-    Value *husk = minor.pending;
+    Value *husk = pit_minor.pending;
     if (!husk || !drains) return;
-    minor.pending = words_at((uint32_t)husk[1]);
+    pit_minor.pending = words_at((uint32_t)husk[1]);
     Value *copy = copy_of((uint32_t)husk[0]);
-    uint32_t header = (uint32_t)copy[0];
-    /* An array that holds its own elements points to itself, and that is done. */
-    slot = copy[1] == pit_from_pointer(copy) && is_array_header(header) ? copy + PIT_ARRAY_PREFIX_WORDS : copy + 1;
-    end = slots_of(copy, header, pit_header_words(header)).end;
+    slot = copy + 1;
+    end = pit_slots_of(copy).end;
   }
 }
+#endif
 
 /* No barrier must reach a root, and an actor's record and even the stack may lie in the pool. So a static stands in. */
 PIT_HOT static void forward_root(Value *root) {
   if (!is_young(*root)) return;
-  minor.root = *root;
-  forward_slots(&minor.root, &minor.root + 1, true);
-  *root = minor.root;
+  pit_minor.root = *root;
+  pit_forward_slots(&pit_minor.root, &pit_minor.root + 1, true);
+  *root = pit_minor.root;
 }
 
 PIT_HOT static void forward_remembered(Value *slot, uint32_t bits) {
@@ -195,7 +181,7 @@ PIT_HOT static void forward_remembered(Value *slot, uint32_t bits) {
     for (; !(bits & 1); bits >>= 1) slot++;
     Value *first = slot;
     for (; bits & 1; bits >>= 1) slot++;
-    forward_slots(first, slot, true);
+    pit_forward_slots(first, slot, true);
     if (pit_current.is_marking) pit_shade_slots(first, slot);
   }
 }
@@ -224,7 +210,7 @@ PIT_HOT static Value *find_pointing(Value *slot, Value *end, uint32_t key, uint3
 /* Most of its words point nowhere, or into the porch itself. Its limit is a whole number of fours from its start. */
 static void forward_porch(Value *slot, Value *end, const Nursery *nursery) {
   uint32_t key = range_key(nursery->start), words = nursery->bytes / WORD_BYTES;
-  for (; (slot = find_pointing(slot, end, key, words)) < end; slot += 4) forward_slots(slot, slot + 4, true);
+  for (; (slot = find_pointing(slot, end, key, words)) < end; slot += 4) pit_forward_slots(slot, slot + 4, true);
 }
 
 static void forward_cards(uint32_t card) {
@@ -260,7 +246,7 @@ static void mend_row(uint32_t start, uint32_t end, bool makes_gaps) {
 }
 
 static void mend_nursery(const Nursery *nursery, uint32_t space_end) {
-  fill_gap(minor.space_top, space_end);
+  fill_gap(pit_minor.space_top, space_end);
   for (int pass = 0; pass < 2; pass++) {
     mend_row(nursery->porch.start, nursery->porch.top, pass);
     mend_row(nursery->start, pit_nursery.top, pass);
@@ -271,17 +257,19 @@ Evacuated pit_evacuate(uint32_t watermark, uint32_t space, uint32_t space_bytes)
   OldSpace *old = &pit_current.heap->old;
   const Nursery *nursery = &pit_current.heap->nursery;
   const Porch porch = nursery->porch;
-  minor.porch_limit = porch.is_open ? porch.limit : 0;
-  minor.staying_end = space_bytes ? space + space_bytes : minor.porch_limit;
-  minor.watermark = space_bytes ? watermark : UINT32_MAX;
-  minor.space = minor.space_top = space;
-  minor.space_limit = space + space_bytes;
-  minor.promoted_bytes = 0;
-  minor.failed = false;
-  if (porch.top < minor.porch_limit) {
-    minor.barred_bits = RAW_BIT;
-    minor.old_top = porch.top;
-    minor.old_limit = porch.limit;
+  pit_minor.young_key = pit_current.young_key;
+  pit_minor.last_young = pit_current.young_words - 1;
+  pit_minor.porch_limit = porch.is_open ? porch.limit : 0;
+  pit_minor.staying_end = space_bytes ? space + space_bytes : pit_minor.porch_limit;
+  pit_minor.watermark = space_bytes ? watermark : UINT32_MAX;
+  pit_minor.space = pit_minor.space_top = space;
+  pit_minor.space_limit = space + space_bytes;
+  pit_minor.promoted_bytes = 0;
+  pit_minor.failed = false;
+  if (porch.top < pit_minor.porch_limit) {
+    pit_minor.fills_porch = true;
+    pit_minor.old_top = porch.top;
+    pit_minor.old_limit = porch.limit;
   } else {
     borrow_hole();
   }
@@ -291,7 +279,7 @@ Evacuated pit_evacuate(uint32_t watermark, uint32_t space, uint32_t space_bytes)
   pit_visit_roots(forward_root);
   forward_cards(dirty);
   if (porch.is_open) forward_porch(words_at(porch.start), words_at(porch.top), nursery);
-  if (minor.failed) mend_nursery(nursery, space + space_bytes);
+  if (pit_minor.failed) mend_nursery(nursery, space + space_bytes);
   return_hole();
-  return (Evacuated){minor.space_top - space, minor.promoted_bytes, minor.failed};
+  return (Evacuated){pit_minor.space_top - space, pit_minor.promoted_bytes, pit_minor.failed};
 }

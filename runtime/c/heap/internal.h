@@ -2,8 +2,8 @@
  *
  *   1. Every old slot that points into the nursery is remembered, except in the heap's `fresh` object.
  *   2. While a heap is being marked, no black object points to a white one.
- *   3. The nursery and the porch are each, from start to top, an unbroken row of objects, and even their dead ones point
- *      only to objects that have not been freed.
+ *   3. The nursery and the porch are each, from start to top, an unbroken row of objects, and even their dead ones
+ *      point only to objects that have not been freed.
  */
 #ifndef PIT_HEAP_INTERNAL_H
 #define PIT_HEAP_INTERNAL_H
