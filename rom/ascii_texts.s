@@ -2,8 +2,7 @@
  * only names a few of these texts holds only those. One that indexes the table holds them all, still in order. */
 
 #define STONE_TEXT_OF_FOUR_WORDS 0x80000122
-#define FNV_BASIS 2166136261
-#define FNV_PRIME 16777619
+#define ROTATED_LENGTH 0x2000
 #define GOLDEN_RATIO 0x9E3779B1
 #define PLAIN_HASH 2
 #define DIGIT_ZERO 48
@@ -18,7 +17,7 @@ pit_ascii_text_\code:
   .if \code >= DIGIT_ZERO && \code <= DIGIT_ZERO + 9
   .word CODE_OF_ZERO + (\code - DIGIT_ZERO) * 8
   .else
-  .word (((((FNV_BASIS ^ \code) * FNV_PRIME) & 0xFFFFFFFF) * GOLDEN_RATIO) & 0xFFFFFFFE) | PLAIN_HASH
+  .word (((ROTATED_LENGTH ^ \code) * GOLDEN_RATIO) & 0xFFFFFFFE) | PLAIN_HASH
   .endif
   .word \code
   .size pit_ascii_text_\code, 16

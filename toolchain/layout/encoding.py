@@ -36,6 +36,12 @@ LIMIT_OFFSET = 4
 
 PLAIN_HASH = 2  # set in the hash of every text but a numeral
 GOLDEN_RATIO = 0x9E3779B1
+CODE_MULTIPLIER = 0x3D644B75
+
+# Byte offsets in a PitKeyTable, on the console.
+TABLE_IDENTITY_OFFSET = 8
+TABLE_SHIFT_OFFSET = 17
+TABLE_INDEX_OFFSET = 20
 
 KEEPS_ORDER = 1  # the flags of a PitShape
 HAS_RANKS = 2
@@ -73,10 +79,13 @@ def text_hash(text: str) -> int:
     """As pit_text_hash."""
     if code := numeral_code(text):
         return code
-    digest = 0x811C9DC5
-    for character in text:
-        digest = (digest ^ ord(character)) * 0x01000193 & WORD_MASK
-    return digest * GOLDEN_RATIO & WORD_MASK & ~1 | PLAIN_HASH
+    digest = len(text)
+    for start in range(0, len(text), 4):
+        digest = digest << 13 | digest >> 19
+        for index, character in enumerate(text[start : start + 4]):
+            digest ^= ord(character) << 8 * index
+        digest = digest * GOLDEN_RATIO & WORD_MASK
+    return digest & ~1 | PLAIN_HASH
 
 
 def text_contents(text: str) -> tuple[int, bytes]:

@@ -48,6 +48,7 @@ class Layout:
         self.word_bytes = self.model.word_bytes
         self.value_type = "l" if self.word_bytes == 8 else "w"
         self.sites = SiteTable()
+        self.is_for_console = options.target == "gba"
         self._options = options
         self._data: list[Data] = []
         self._name_count = 0
@@ -76,7 +77,7 @@ class Layout:
         if isinstance(constant, Marker):
             return constant.value
         if isinstance(constant, str) and len(constant) == 1 and constant.isascii():
-            if self._options.target == "gba":  # so that a ROM need not hold the whole table
+            if self.is_for_console:  # so that a ROM need not hold the whole table
                 return Symbol(f"pit_ascii_text_{ord(constant)}", POINTER_TAG)
             return Symbol(ASCII_TEXTS.name, ord(constant) * ASCII_TEXT_WORDS * self.model.word_bytes + POINTER_TAG)
         if constant not in self._objects:

@@ -1,4 +1,6 @@
-/* Finding a key in a record's table. Compiled code calls these, so the usual case of each needs no stack. */
+/* Finding a key in a record's table. Hot code on the console does the usual case itself: see
+ * toolchain/qbe/rules/searches.py. */
+#include "core/hash.h"
 #include "core/table.h"
 
 PIT_INLINE uint32_t address_of(const Value *slot) { return (uint32_t)(uintptr_t)slot; }
@@ -15,56 +17,46 @@ PIT_INLINE uint32_t find_word(PitKeyTable *table, Value key, uint32_t hash) {
   }
 }
 
-PIT_WARM static uint32_t find_by_characters(PitKeyTable *table, Value text, uint32_t hash, uint32_t slot) {
-  for (uint32_t shift = pit_table_shift(table);; slot = pit_slot_below(slot, shift)) {
+PIT_WARM uint32_t pit_find_text(Value record, Value text) {
+  PitKeyTable *table = pit_record_table(record);
+  if (!table) return 0;
+  PitText *sought = pit_to_pointer(text);
+  uint32_t hash = (uint32_t)sought->hash; /* a view has a pointer there */
+  if (!hash && !pit_may_start_numeral(sought->characters[0])) {
+    sought->hash = hash = pit_hash_words(sought);
+  } else if (!(hash & PIT_PLAIN_HASH)) {
+    if (!hash || hash & 1) hash = pit_text_hash(text);
+    if (!(hash & PIT_PLAIN_HASH)) return pit_find_numeral(record, hash);
+  }
+  uint32_t shift = pit_table_shift(table);
+  for (uint32_t slot = hash >> shift;; slot = pit_slot_below(slot, shift)) {
     uint32_t contents = pit_read_slot(table, shift, slot);
     if (!contents) return 0;
     Value *value = pit_slot_value(table, contents);
     Value stored = value[-1];
     if (stored == text) return address_of(value);
     if (pit_is_int(stored) || (pit_header(stored) & 63) != PIT_HEADER(PIT_TEXT, 0)) continue;
-    if (((uint32_t)pit_words(stored)[2] ^ hash) <= 1 && pit_text_equal(stored, text)) return address_of(value);
+    const PitText *other = pit_to_pointer(stored);
+    if (((uint32_t)other->hash ^ hash) > 1) continue;
+    bool are_plain = !((other->hash | sought->hash) & 1);
+    if (are_plain ? pit_same_words(other, sought) : pit_text_equal(stored, text)) return address_of(value);
   }
-}
-
-PIT_WARM static uint32_t find_unhashed(Value record, Value text) {
-  uint32_t hash = pit_text_hash(text);
-  if (!(hash & PIT_PLAIN_HASH)) return pit_find_numeral(record, hash);
-  PitKeyTable *table = pit_record_table(record);
-  return find_by_characters(table, text, hash, hash >> pit_table_shift(table));
-}
-
-PIT_WARM uint32_t pit_find_text(Value record, Value text) {
-  uint32_t header = pit_header(record);
-  if (!(header & 1)) return 0;
-  uint32_t hash = (uint32_t)pit_words(text)[2]; /* a view has a pointer there */
-  if (!(hash & PIT_PLAIN_HASH))
-    return hash && !(hash & 1) ? pit_find_numeral(record, hash) : find_unhashed(record, text);
-  PitKeyTable *table = pit_header_table(header);
-  uint32_t shift = pit_table_shift(table);
-  uint32_t slot = hash >> shift;
-  uint32_t contents = pit_read_slot(table, shift, slot);
-  if (!contents) return 0;
-  Value *value = pit_slot_value(table, contents);
-  return value[-1] == text ? address_of(value) : find_by_characters(table, text, hash, slot);
 }
 
 PIT_WARM uint32_t pit_find_numeral(Value record, Value code) {
   if (code & 1) return pit_find_text(record, code);
   uint32_t header = pit_header(record);
-  return header & 1 ? find_word(pit_header_table(header), code, (uint32_t)code * PIT_GOLDEN_RATIO) : 0;
+  return header & 1 ? find_word(pit_header_table(header), code, pit_number_hash(code)) : 0;
 }
-
-PIT_INLINE uint32_t hash_of_identity(Value identity) { return (uint32_t)identity * PIT_GOLDEN_RATIO; }
 
 /* A record without a table is in ROM, where its address will do, or else is in no index at all. */
 PIT_INLINE uint32_t record_hash(Value record) {
   const PitKeyTable *own = pit_record_table(record);
-  return hash_of_identity(own ? own->identity : record);
+  return pit_number_hash(own ? own->identity : record);
 }
 
 PIT_WARM uint32_t pit_identity_hash(Value key) {
-  return pit_header(key) & 2 ? hash_of_identity(pit_actor_id(key)) : record_hash(key);
+  return pit_header(key) & 2 ? pit_number_hash(pit_actor_id(key)) : record_hash(key);
 }
 
 __attribute__((noinline)) static uint32_t find_actor(PitKeyTable *table, Value actor) {

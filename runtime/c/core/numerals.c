@@ -13,7 +13,7 @@ typedef struct {
   uint8_t characters[PIT_WORDS_FOR(MOST_NUMERAL_LENGTH) * sizeof(Value)];
 } Numeral;
 
-PIT_WARM uint32_t pit_numeral_code(PitSpan span) {
+PIT_QUICK uint32_t pit_numeral_code(PitSpan span) {
   if (span.length > MOST_NUMERAL_LENGTH) return 0;
   uint32_t numbers[MOST_NUMBERS], count = 0, separator = 0;
   for (uint32_t index = 0;;) {

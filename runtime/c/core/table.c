@@ -13,6 +13,8 @@
 #endif
 /* An index is at most half full up to this many keys, and three quarters full beyond. */
 #define MOST_SPARSE_KEYS 1024
+/* Identities only spread keys out, so they may repeat. They are as far apart as the codes of 1, 2 and 3. */
+#define MOST_IDENTITIES (1u << 28)
 
 static uint32_t last_identity;
 Value (*pit_spell_key)(Value key);
@@ -78,6 +80,7 @@ PIT_WARM static void rebuild(Value record, Value source, uint32_t capacity) {
   uint32_t header = pit_header(record);
   table->shape = (Value)(uintptr_t)pit_header_shape(header);
   const PitKeyTable *old = pit_record_table(source);
+  Value some_pointer = PIT_NULL;
   if (old) {
     if (record == source) table->identity = old->identity;
     uint32_t shift = pit_table_shift(table);
@@ -90,10 +93,13 @@ PIT_WARM static void rebuild(Value record, Value source, uint32_t capacity) {
         if (key == PIT_DELETED || record != source) continue;
         table->shift |= PIT_HAS_GAPS;
       }
-      *to++ = (PitTableEntry){key, from->value};
+      Value value = from->value;
+      if (!pit_is_int(key) || pit_is_pointer(value)) some_pointer = record;
+      *to++ = (PitTableEntry){key, value};
     }
     table->end = (Value)((uintptr_t)to - (uintptr_t)table);
   }
+  pit_filled_from(pit_from_pointer(table), &some_pointer, 1);
   pit_words(record)[0] = pit_from_pointer(table) | (header & PIT_STONE);
   pit_barrier(pit_words(record));
 }
@@ -142,7 +148,7 @@ __attribute__((noinline)) static void prepare_and_add(Value record, Value key, V
   }
   if (pit_value_is_record(key) && !(pit_object_is_stone(key) && !pit_is_in_heap(key))) {
     pit_table_ensure(key);
-    pit_record_table(key)->identity = pit_from_int((int32_t)(last_identity++ % PIT_INT_MAX + 1));
+    pit_record_table(key)->identity = (last_identity++ % MOST_IDENTITIES + 1) << PIT_LONE_SHIFT;
   }
   append(pit_record_table(record), key, value, pit_identity_hash(key));
 }
@@ -152,13 +158,13 @@ PIT_WARM void pit_add_key(Value record, Value key, Value value) {
   if (!has_room(table)) return grow_and_add(record, key, value);
   uint32_t hash;
   if (pit_is_int(key)) {
-    hash = (uint32_t)key * PIT_GOLDEN_RATIO;
+    hash = pit_number_hash(key);
   } else if ((pit_header(key) & 63) == PIT_HEADER(PIT_TEXT, 0)) {
     hash = (uint32_t)pit_words(key)[2];
     if (!(hash & PIT_PLAIN_HASH)) hash = pit_text_hash(key);
     if (!(hash & PIT_PLAIN_HASH)) return pit_add_key(record, hash, value);
   } else if ((pit_header(key) & 3) == 1 && pit_record_table(key)->identity) {
-    hash = (uint32_t)pit_record_table(key)->identity * PIT_GOLDEN_RATIO;
+    hash = pit_number_hash(pit_record_table(key)->identity);
   } else {
     return prepare_and_add(record, key, value);
   }

@@ -1,4 +1,4 @@
-/* Making, hashing and comparing texts.
+/* Making and comparing texts.
  *
  * A text that a program sees is either flat, with less than a word to spare, or a view. A buffer is a flat text with at
  * least a word to spare, and it can grow in place: its length says how much of it is in use. It is seen only through
@@ -7,13 +7,10 @@
 #include "core/text.h"
 
 #include "core/array.h"
+#include "core/hash.h"
 #include "core/numerals.h"
 #include "core/sink.h"
 
-#define FNV_BASIS 2166136261u
-#define FNV_PRIME 16777619u
-/* Tables use the top bits, in which FNV says little of the last character. */
-#define FINISHED_HASH(fnv) (((fnv) * PIT_GOLDEN_RATIO & ~1u) | PIT_PLAIN_HASH)
 /* Below this length a copy is about as small as a view. */
 #define LEAST_VIEW_LENGTH 24
 /* Below this length, copying the words of a text that is appended to is about as quick as sharing them. */
@@ -21,12 +18,12 @@
 #define FIRST_SPARE_BYTES 32
 #define MOST_TEXT_BYTES (1u << 26)
 
-const PitText pit_empty_text = {PIT_STONE | PIT_HEADER(PIT_TEXT, PIT_TEXT_PREFIX_WORDS), 0, FINISHED_HASH(FNV_BASIS)};
+const PitText pit_empty_text = {PIT_STONE | PIT_HEADER(PIT_TEXT, PIT_TEXT_PREFIX_WORDS), 0, PIT_FINISHED_HASH(0)};
 
 /* The GBA's are in rom/ascii_texts.s. */
 #ifndef PIT_GBA
 #define ASCII_HASH(c) \
-  ((c) >= '0' && (c) <= '9' ? PIT_LONE_CODE((c) - '0') : FINISHED_HASH((FNV_BASIS ^ (c)) * FNV_PRIME))
+  ((c) >= '0' && (c) <= '9' ? PIT_LONE_CODE((c) - '0') : PIT_FINISHED_HASH(PIT_HASH_STEP(1, c)))
 #define ASCII_1(c) {PIT_STONE | PIT_HEADER(PIT_TEXT, 4), 2, ASCII_HASH(c), (c)}
 #define ASCII_4(c) ASCII_1(c), ASCII_1(c + 1), ASCII_1(c + 2), ASCII_1(c + 3)
 #define ASCII_16(c) ASCII_4(c), ASCII_4(c + 4), ASCII_4(c + 8), ASCII_4(c + 12)
@@ -305,38 +302,12 @@ PIT_WARM void pit_text_seal(Value text) {
   if (has_room(text, 0, false)) pit_shrink(text, words);
 }
 
-PIT_WARM uint32_t pit_text_hash(Value text) {
-  bool is_flat = !pit_text_is_view(text);
-  uint32_t hash = is_flat ? (uint32_t)flat_of(text)->hash & ~1u : 0;
-  if (hash) return hash;
-  PitSpan span = pit_text_span(text);
-  if (pit_span_at(span, 0) - '-' > '9' - '-' || !(hash = pit_numeral_code(span))) {
-    hash = FNV_BASIS;
-    if (span.wide) {
-      for (uint32_t index = 0; index < span.length; index++) hash = (hash ^ pit_span_at(span, index)) * FNV_PRIME;
-    } else {
-      for (const uint8_t *next = span.characters, *end = next + span.length; next != end; next++) {
-        hash = (hash ^ *next) * FNV_PRIME;
-      }
-    }
-    hash = FINISHED_HASH(hash);
-  }
-  if (is_flat) flat_of(text)->hash |= hash;
-  return hash;
-}
-
 PIT_WARM uint32_t pit_text_equal(Value left, Value right) {
   if (left == right) return true;
   const PitText *first = flat_of(left), *second = flat_of(right);
-  if (first->length != second->length) return false;
   /* A wide text has an odd word there, and so has a view. */
-  if ((first->hash | second->hash) & 1) return pit_text_compare(left, right) == 0;
-  const uint32_t *these = (const void *)first->characters, *those = (const void *)second->characters;
-  for (int32_t bits = pit_to_int(first->length) * 8;; bits -= 32) {
-    uint32_t difference = *these++ ^ *those++;
-    if (bits <= 32) return !(difference << (32 - bits));
-    if (difference) return false;
-  }
+  if (!((first->hash | second->hash) & 1)) return pit_same_words(first, second);
+  return first->length == second->length && pit_text_compare(left, right) == 0;
 }
 
 __attribute__((noinline)) static int compare_any(Value left, Value right) {

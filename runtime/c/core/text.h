@@ -115,8 +115,7 @@ void pit_text_seal(Value text);
 /* The same text, but never a view. */
 Value pit_text_flatten(Value text);
 
-/* These three never allocate. A hash is a numeral's code, or else comes from FNV-1a over the code points. Its low
- * bit is clear. */
+/* These three never allocate. A hash's low bit is clear: see hash.h. */
 uint32_t pit_text_hash(Value text);
 uint32_t pit_text_equal(Value left, Value right);
 int32_t pit_text_compare(Value left, Value right);

@@ -74,7 +74,7 @@ class _Access:
 
         def search_table() -> Value | None:
             context.remark(_IN_TABLE)
-            found = self._find()
+            found = self._find(absent)
             absent.require(context.emit(ops.SAME, [found, constant(Bits(0))]), expected=False)
             return in_table(found)
 
@@ -89,11 +89,13 @@ class _Access:
         arms += absent.arms if absent is not self.slow else []
         return context.merge([(context.block, result), *arms, *self.slow.arms])
 
-    def _find(self) -> Value:
+    def _find(self, absent: Fallback) -> Value:
         if self.is_numeral:
             return self.context.emit(tables.FIND_NUMERAL, [self.record, self.key.args[0]])
-        find = tables.FIND_TEXT if self.key_fact.kinds == k.TEXT else tables.FIND_KEY
-        return self.context.emit(find, [self.record, self.key])
+        if self.key_fact.kinds & (k.RECORD | k.ACTOR) or not self.key_fact.kinds & k.TEXT:
+            return self.context.emit(tables.FIND_KEY, [self.record, self.key])
+        self.context.require_kind(absent, self.key, self.key_fact, k.TEXT)
+        return self.context.emit(tables.FIND_TEXT, [self.record, self.key])
 
     def load_field(self, word: Value, if_vacant: Fallback | None = None) -> Value:
         context = self.context

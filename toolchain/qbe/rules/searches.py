@@ -1,0 +1,119 @@
+"""Searching a record's table without a call, in the console's hot code. runtime/c/core/lookup.c does the same."""
+
+from toolchain.layout import encoding
+from toolchain.mcode import kinds
+from toolchain.mcode.ir import Value
+from toolchain.mcode.primitives.tables import FIND_KEY, FIND_NUMERAL, FIND_TEXT
+from toolchain.mcode.unchecked import TEXT_HASH_WORD
+from toolchain.qbe.builder import Comparison, Join
+from toolchain.qbe.context import Context, rule
+from toolchain.qbe.il import Block, Instr, Operand, Temp
+from toolchain.qbe.rules.calls import call_primitive
+from toolchain.qbe.rules.kind_tests import test_value
+
+_LEAST_RUNS = 30
+_COLLISIONS = 0.3  # of probes
+
+
+class _Search:
+    def __init__(self, context: Context, value: Value) -> None:
+        self.context = context
+        self.value = value
+        self.key = context.word(value.args[1])
+        self.found = Join(context, "w")
+        self.absent = context.new_block(0.4)
+        self.table = self.table_of(value.args[0], self.absent)
+
+    def table_of(self, record: Value, otherwise: Block) -> Operand:
+        context = self.context
+        header = context.header(record)
+        context.require(Comparison("ne", context.binary("and", header, encoding.POINTER_TAG)), otherwise)
+        return context.binary("and", header, encoding.STONE - 1 & ~encoding.POINTER_TAG)
+
+    def shift(self) -> Operand:
+        """Masked once here, or else the back end would do so at each use."""
+        context = self.context
+        return context.binary(
+            "and", context.emit("loadub", context.address(self.table, encoding.TABLE_SHIFT_OFFSET)), 31
+        )
+
+    def probe(self, slot: Operand, mismatch: Block) -> None:
+        context = self.context
+        slot_address = context.binary("add", self.table, context.binary("shl", slot, 1))
+        position = context.emit("loaduh", context.address(slot_address, encoding.TABLE_INDEX_OFFSET))
+        context.require(Comparison("ne", position), self.absent)
+        address = context.binary("add", self.table, context.binary("shl", position, 2))
+        stored = context.load(context.address(address, -context.word_bytes))
+        context.require(Comparison("eq", stored, self.key), mismatch, 1 - _COLLISIONS)
+        self.found.arrive(address)
+
+    def probe_until_settled(self, number: Operand) -> None:
+        """For a key that is equal only to the same word."""
+        context = self.context
+        first = context.binary("mul", number, encoding.CODE_MULTIPLIER)
+        shift = self.shift()
+        head, digest = context.new_block(), context.function.new_temp("w")
+        head.phis.append(Instr("phi", digest, [first], context.site))
+        context.jump(head)
+        context.enter(head)
+        collision = context.new_block(_COLLISIONS)
+        self.probe(context.binary("shr", digest, shift), collision)
+        context.enter(collision)
+        head.phis[0].args.append(context.binary("sub", digest, context.binary("shl", 1, shift)))
+        context.jump(head)
+
+    def finish(self, call: Block) -> Temp:
+        if call.preds:
+            self.context.enter(call)
+            result = call_primitive(self.context, self.value)
+            assert result
+            self.found.arrive(result)
+        self.context.enter(self.absent)
+        return self.found.finish(0)
+
+
+def _pays(context: Context) -> bool:
+    """Only the console's tables always have slots of two bytes."""
+    is_hot = not context.block.cold and context.function.weight * context.block.weight >= _LEAST_RUNS
+    return is_hot and context.layout.is_for_console
+
+
+@rule(FIND_NUMERAL)
+def _find_numeral(context: Context, value: Value) -> Temp | None:
+    if not _pays(context):
+        return call_primitive(context, value)
+    search, key = _Search(context, value), value.args[1]
+    call = context.cold_block()
+    if key.kinds & kinds.TEXT:
+        context.require(test_value(context, key, kinds.INT, key.kinds), call)
+    search.probe_until_settled(search.key)
+    return search.finish(call)
+
+
+@rule(FIND_KEY)
+def _find_key(context: Context, value: Value) -> Temp | None:
+    key = value.args[1]
+    if not _pays(context) or key.kinds & ~kinds.NULL != kinds.RECORD | kinds.HEAP:
+        return call_primitive(context, value)
+    search = _Search(context, value)
+    if key.kinds & kinds.NULL:
+        context.require(Comparison("ne", search.key, encoding.NULL), search.absent)
+    identity = Join(context, "w")
+    has_none = context.new_block(0.1)
+    identity.arrive(context.load(context.address(search.table_of(key, has_none), encoding.TABLE_IDENTITY_OFFSET)))
+    context.enter(has_none)
+    search.probe_until_settled(identity.finish(search.key))
+    return search.finish(context.cold_block())
+
+
+@rule(FIND_TEXT)
+def _find_text(context: Context, value: Value) -> Temp | None:
+    """The first probe mostly finds the very text. The runtime does the rest."""
+    if not _pays(context):
+        return call_primitive(context, value)
+    search = _Search(context, value)
+    call = context.new_block(0.5)
+    digest = context.load(context.field_address(search.key, TEXT_HASH_WORD))
+    context.require(Comparison("ne", context.binary("and", digest, encoding.PLAIN_HASH)), call)
+    search.probe(context.binary("shr", digest, search.shift()), call)
+    return search.finish(call)
