@@ -162,4 +162,5 @@ class _Pass:
             for source in null_sources(value):
                 require(source)
         self.at_start[block] = demands
-        return backwards[::-1]
+        first = {value.args[0]: value for value in backwards if value.op is REQUIRE}
+        return [value for value in reversed(backwards) if value.op is not REQUIRE or first[value.args[0]] is value]
