@@ -1,0 +1,156 @@
+/* The inner loop of a minor collection: pit_forward_slots of runtime/c/heap/evacuate.c, with pit_move's work inline for
+ * short records. It keeps its state in registers and a condition in the carry flag, as GCC cannot.
+ */
+
+#include "macros.inc"
+
+/* The fields of pit_minor that follow young_key, last_young, staying_end and watermark. */
+#define SPACE_TOP 16 /* then space_limit */
+#define OLD_TOP 24   /* then old_limit */
+#define SPACE 32     /* then porch_limit */
+#define PENDING 40
+
+#define STONE 0x80000000
+#define IN_IWRAM 0x01000000
+#define MOST_FIELDS 8
+
+young_key .req r4
+last_young .req r5
+minor .req r6
+staying_end .req r7
+watermark .req r8
+slot .req r9
+end .req r10
+copy .req r11
+
+/* Sets the carry flag if the value points to a young object. */
+.macro test_young value, condition=al
+  rsb r3, young_key, \value, lsl #1
+  cmp\condition last_young, r3, ror #3
+.endm
+
+/* void pit_forward_slots(slot, end, drains) */
+routine pit_forward_slots
+  push {r2, r4-r11, lr}
+  ldr minor, =pit_minor
+  ldmia minor, {young_key, last_young, staying_end, watermark}
+  mov slot, r0
+  mov end, r1
+.Lscan:
+  ldr r2, [slot], #4
+  test_young r2
+  cmpcc slot, end
+  bcc .Lscan
+  cmp last_young, r3, ror #3
+  bcc .Ldrain
+
+  /* The object is in r0, and its header in r1. */
+  bic r0, r2, #STONE
+  ldr r1, [r0, #-1]!
+  tst r1, #3
+  bne .Lnot_plain
+  cmp r0, staying_end
+  blo .Lmay_stay
+.Lplain:
+  bic r3, r1, #STONE
+  ldr r3, [r3] /* PitShape.words */
+  cmp r3, #MOST_FIELDS + 1
+  bhi .Lin_c
+  cmp r0, watermark
+  addhs r12, minor, #SPACE_TOP
+  addlo r12, minor, #OLD_TOP
+.Lplace:
+  ldmia r12, {copy, lr}
+  add r2, copy, r3, lsl #2
+  cmp r2, lr
+  bhi .Lfull
+  str r2, [r12]
+  str r1, [copy]
+  add r1, copy, #3
+  str r1, [r0]
+  rsb r3, r3, #MOST_FIELDS + 1
+  cmn r3, #0 /* clears the carry flag */
+  add pc, pc, r3, lsl #4
+  nop
+  .irp field, 8, 7, 6, 5, 4, 3, 2, 1
+  ldr r2, [r0, #4 * \field]
+  str r2, [copy, #4 * \field]
+  test_young r2, cc
+  .endr
+  ldrcs r2, [minor, #PENDING]
+  strcs r2, [r0, #4]
+  strcs r0, [minor, #PENDING]
+  /* Only a table is pointed to by a header, so there is no stone bit to keep. */
+  add r2, copy, #1
+.Lmoved:
+  str r2, [slot, #-4]
+  tst slot, #IN_IWRAM
+  beq .Lremember
+.Lnext:
+  cmp slot, end
+  blo .Lscan
+
+.Ldrain:
+  ldr r0, [minor, #PENDING]
+  ldr r1, [sp]
+  cmp r0, #0
+  cmpne r1, #0
+  popeq {r2, r4-r11, lr}
+  bxeq lr
+  ldmia r0, {r1, r2}
+  str r2, [minor, #PENDING]
+  ldr r0, [r1, #-3]!
+  add slot, r1, #4
+  bic r0, r0, #STONE
+  tst r0, #2
+  bne .Lsized
+  tst r0, #1
+  ldrne r0, [r0, #3] /* PitTable.shape */
+  ldr r0, [r0]
+  add end, r1, r0, lsl #2
+  b .Lscan
+.Lsized:
+  mov r2, r0, lsr #6
+  add end, r1, r2, lsl #2
+  tst r0, #15 << 2
+  bne .Lscan
+  ldr r2, [r1, #8] /* an array's length, which is zero if it is outgrown */
+  cmp r2, #0
+  addne slot, r1, #12
+  addne end, slot, r2, lsl #1
+  b .Lscan
+
+.Lremember:
+  test_young r2
+  bcc .Lnext
+  sub r0, slot, #4
+  bl pit_barrier
+  b .Lnext
+
+.Lmay_stay:
+  ldr r3, [minor, #SPACE]
+  ldr r12, [minor, #SPACE + 4]
+  cmp r0, r3
+  bhs .Lmoved
+  cmp r0, r12
+  blo .Lmoved
+  b .Lplain
+
+.Lfull:
+  add r2, minor, #OLD_TOP
+  cmp r12, r2
+  movne r12, r2
+  bne .Lplace
+.Lnot_plain:
+  and r3, r1, #3
+  cmp r3, #3
+  subeq r0, r1, #3 /* a husk */
+.Lin_c:
+  blne pit_move
+  ldr r2, [slot, #-4]
+  and r2, r2, #STONE
+  add r2, r2, r0
+  add r2, r2, #1
+  b .Lmoved
+  .pool
+  .size pit_forward_slots, . - pit_forward_slots
