@@ -126,7 +126,8 @@ class _Pass:
         for way, other in (ways, ways[::-1]):
             for value, demand in way.items():
                 rival = other.get(value)
-                if value and (rival[1:] == demand[1:] if rival else None in other):
+                is_doomed = None in other and other[None].failure
+                if value and (rival[1:] == demand[1:] if rival else is_doomed):
                     _add(demands, value, demand)
         if tested := _way_of_null(block):
             value, successor = tested
