@@ -17,7 +17,7 @@ from toolchain.qbe.il import Call, Jump
 from toolchain.qbe.lower import lower_program
 from toolchain.qbe.rules import objects as lowering
 from toolchain.reports.explain import explain
-from toolchain.streamline import fold, inline, layouts, specialise, stages, walk
+from toolchain.streamline import constructors, fold, inline, layouts, specialise, stages, walk
 from toolchain.streamline.analysis import bounds, ceilings, control, facts, origins, rules
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.specialise import arrays, fields_by_key, records, shapes, sums, texts
@@ -88,6 +88,13 @@ class Claim(NamedTuple):
     holds: object
     sabotage: object
 
+
+VECTORS = """def Vec = {}
+def vec = function(x, y) { def v = meme(Vec); v.x = x; v.y = y; return v }
+Vec.plus = function(other) { return vec(this.x + other.x, this.y + other.y) }
+def all = [{at: vec(0, 0)}, {at: vec(5, 5)}]
+for (var i = 0; i < 999; i++) all[i & 1].at = all[i & 1].at.plus(vec(i, 1))
+print(all[0].at.x)"""
 
 CLAIMS = {
     "a rounded ratio of small whole numbers makes no fraction": Claim(
@@ -229,7 +236,18 @@ CLAIMS = {
         for (var i = 0; i < 99; i++) s += add({x: i, y: 1}, {x: 2, y: i}).y
         print(s)""",
         lacks("new_record"),
-        skipping("replace_scalars"),
+        lambda patch: (skipping("replace_scalars")(patch), patch.setattr(stages, "unpack_tuples", lambda *_: None)),
+    ),
+    "a record that a loop replaces is not allocated": Claim(
+        """var at = {x: 0, y: 0}
+        for (var i = 0; i < 99; i++) at = i & 1 ? {x: at.y, y: i} : {x: at.x ^ i, y: at.y}
+        print(at)""",
+        lacks("new_record"),
+        skipping("unpack"),
+    ),
+    "a vector in a field is not allocated": Claim(VECTORS, lacks("new_record"), skipping("flatten")),
+    "methods that are added to a prototype are constants": Claim(
+        VECTORS, lacks("new_record"), replacing(constructors, "_publish_late", lambda _: None)
     ),
     "the fields of a record that is made once need no pointer": Claim(
         """def game = {score: 0, lives: 3}

@@ -276,6 +276,31 @@ _CASES = [
         new="V:any",
     ),
 ]
+_TUPLES = [
+    Rule(
+        f"P = #bool ? {pair} : {start}\nfor (I = 0; I < #many; I++) {{\nQ = P\nif (#bool) P = {moved}\n"
+        f"else if (#seldom) P = {other}\nif (#seldom) print({shown})\n}}\nprint(P{first}, Q{second}, !P)",
+        0.4,
+        new="P:any Q:any I:int",
+        sees="I:int",
+        repeats=65,
+    )
+    for pair, moved, first, second in (
+        ("{a: #int, b: #T}", "{a: P.a #sum #small, b: Q.b}", ".a", ".b == null"),
+        ("[#int, 1]", "[P[1], P[0] #sum #small]", "[0]", "[1]"),
+    )
+    for start, other, shown in ((pair, pair, f"P{first}"), ("null", "null", "P && [P]"), ("#any", pair, "P == Q"))
+]
+_TUPLES += [
+    Rule(
+        "A = [{at: {a: #int, b: 1}, n: 0}, {n: 1, at: {a: 2, b: #int}}]\nfor (I = 0; I < 99; I++) {\n"
+        f"R = A[I & 1]\nP = R.at\nR.at = {{a: P.b #sum #small, b: A[#slot].at.a}}\nif (I == #small) {aside}\n}}\n"
+        "print(A[0].at.a, A[1].at.b, P.a)",
+        0.4,
+        new="A:any R:any P:any I:int",
+    )
+    for aside in ("print(P)", "A[0].at = R.at", "R.at.a = 5", "print(R)", "stone(R)", "print(P == A[0].at)", "R.n++")
+]
 _MEMORY = [
     Rule("A = [#int, #int]\nV = `${#int}!`\n#any_call\nprint(A, V)", 4, new="A:any V:any"),
     Rule("P = V\ntwice(Q => { V = #T; return Q }, 1)\nprint(P == V)", 2, new="P:any", use="@V:T", let="Q:name"),
@@ -286,7 +311,7 @@ _MEMORY = [
     Rule("#rec.next = #record\n@text = `${#int} and more`\n@[int] = [#int, #int, #int, #int]", 2),
 ]
 
-STATEMENTS = [*_ASSIGNMENTS, *_BRANCHES, *_LOOPS, *_TOTALS, *_ARRAYS, *_RECORDS, *_CASES, *_MEMORY]
+STATEMENTS = [*_ASSIGNMENTS, *_BRANCHES, *_LOOPS, *_TOTALS, *_ARRAYS, *_RECORDS, *_CASES, *_TUPLES, *_MEMORY]
 STRAIGHT_STATEMENTS = [*_ASSIGNMENTS, *_BRANCHES]
 
 # Holes that stand for one of a few small pieces.

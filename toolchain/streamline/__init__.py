@@ -42,8 +42,10 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
     (Round.drop_unseen_nulls, Round.fold, Round.globalise, Round.clone, Round.inline, *_AFTER_INLINING, Round.unroll),
     (Round.fold, Round.globalise_last, Round.clone, Round.inline_last, *_AFTER_INLINING, Round.unroll),
     (
+        Round.flatten,
         Round.fold,
         Round.forward,
+        Round.unpack,
         Round.hoist,
         _each(use_code_points),
         _each(find_numerals, native_only=True),

@@ -8,6 +8,7 @@ from toolchain.streamline.analysis.initialisation import under_handlers, unseen_
 from toolchain.streamline.calls import called_indirectly, keep_needed_functions
 from toolchain.streamline.cloning import clone_by_arguments
 from toolchain.streamline.demands import require_early
+from toolchain.streamline.flattening import flatten_tuples
 from toolchain.streamline.fold import Folder
 from toolchain.streamline.forwarding import forward_reads
 from toolchain.streamline.inline import Inliner
@@ -24,6 +25,7 @@ from toolchain.streamline.steps.merges import merge_numbers
 from toolchain.streamline.steps.small_loops import copy_for_small_numbers
 from toolchain.streamline.steps.storage import store_in_steps
 from toolchain.streamline.tail_calls import make_loops, plan_tail_calls
+from toolchain.streamline.tuples import unpack_tuples
 from toolchain.streamline.unroll import unroll_short_loops
 from toolchain.streamline.weights import estimate_weights
 
@@ -76,6 +78,14 @@ class Round:
     def forward(self) -> None:
         for function in self.program.functions:
             forward_reads(function, self.solver.origins_of)
+
+    def flatten(self) -> None:
+        if flatten_tuples(self.solver):
+            self._infer()
+
+    def unpack(self) -> None:
+        for function in self.program.functions:
+            unpack_tuples(self.solver, function)
 
     def hoist(self) -> None:
         for function in self.program.functions:
