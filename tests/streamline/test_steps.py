@@ -53,3 +53,12 @@ def test_a_private_field_is_not_packed(tmp_path):
     assert counts["add_overflows"] == 1
     assert counts["xor"] == 0
     assert busiest_loop(tmp_path, FALLING + "; print(all)")["xor"]
+
+
+def test_no_number_is_tested_twice(tmp_path, monkeypatch):
+    source = """def all = array(200, i => ({y: i, speed: i / 4}))
+    for (var i = 0; i < 200; i++) { all[i].speed += 0.5; all[i].y += all[i].speed; if (all[i].y > 9) all[i].y = 0 }
+    print(all[3].y)"""
+    assert busiest_loop(tmp_path, source)["and"] == 2
+    monkeypatch.setattr(stages, "add_side_exits", lambda function: None)
+    assert busiest_loop(tmp_path, source)["and"] > 2

@@ -32,12 +32,12 @@ class Span(NamedTuple):
     @property
     def keeps_fractions(self) -> bool:
         """It is a number, and is small enough to have a fraction."""
-        return not self.doubtful and self.size < FRACTION_LIMIT
+        return not self.doubtful and self.low >= -FRACTION_LIMIT and self.high < FRACTION_LIMIT
 
 
 _ANY_NUMBER = Span(-_WHOLE_LIMIT, _WHOLE_LIMIT)
 _ANYTHING = _ANY_NUMBER._replace(doubtful=True)
-_ANY_FRACTION = Span(1 - FRACTION_LIMIT, FRACTION_LIMIT - 1)
+_ANY_FRACTION = Span(-FRACTION_LIMIT, FRACTION_LIMIT - 1)
 
 Known: TypeAlias = dict[Value, Span]
 
@@ -87,6 +87,10 @@ class Magnitudes:
     def _after(self, test: Value, holds: bool, known: Known) -> Known:
         while test.op is ops.NOT:
             test, holds = test.args[0], not holds
+        if test.op is unchecked.STAYS_IN_STEPS and holds:
+            known = dict(known)
+            for value in (test.args[0], *(arg for arg in test.args[0].args if arg.kinds & kinds.FRACTION)):
+                self._narrow(value, _ANY_FRACTION.low, _ANY_FRACTION.high, known, depth=0)
         if test.op not in _ORDERS:
             return known
         lesser, greater = test.args if holds else test.args[::-1]

@@ -86,6 +86,9 @@ NUM_LESS_EQUAL = Op("num_less_equal", (NUMBER, NUMBER), LOGICAL)
 # for some other number, but null stays null.
 TO_STEPS = Op("to_steps", (NUMERIC,), NUMERIC)
 FROM_STEPS = Op("from_steps", (NUMERIC,), NUMERIC)  # aux: Stored
+# It ends a block, directly after the sum, difference or product that it asks about. If true, that result and the
+# operands that may be fractions are numbers small enough to have one. If false, the result must not be used.
+STAYS_IN_STEPS = Op("stays_in_steps", (NUMERIC,), LOGICAL)
 
 # Objects. A store has a barrier exactly when the kinds of the stored value include HEAP.
 LOAD_SLOT = Op("load_slot", (OBJECT,), ANY, READS)  # aux: Slot

@@ -5,7 +5,7 @@ from itertools import groupby
 from toolchain.errors import InternalError
 from toolchain.graph import reverse_postorder
 from toolchain.layout.image import Layout
-from toolchain.mcode import ir, kinds, ops
+from toolchain.mcode import ir, kinds, ops, unchecked
 from toolchain.options import BuildOptions
 from toolchain.qbe import il
 from toolchain.qbe.builder import Comparison, Decision, Join
@@ -98,6 +98,8 @@ class _Lowering:
         for phi in block.phis:
             self._keep(phi, context.lowered[phi])
         body, test, negated = self._split_final_test(block)
+        if test is not None and test.op is unchecked.STAYS_IN_STEPS:
+            body = body[:-1]
         for is_run, values in groupby(body, self.unpacked.__contains__):
             if is_run and context.form is not None:
                 run = list(values)

@@ -22,6 +22,7 @@ from toolchain.streamline.specialise import specialise_function
 from toolchain.streamline.specialise.context import Knowledge
 from toolchain.streamline.statics import make_static
 from toolchain.streamline.steps.merges import merge_numbers
+from toolchain.streamline.steps.side_exits import add_side_exits
 from toolchain.streamline.steps.small_loops import copy_for_small_numbers
 from toolchain.streamline.steps.storage import store_in_steps
 from toolchain.streamline.tail_calls import make_loops, plan_tail_calls
@@ -123,6 +124,7 @@ class Round:
         for function in self.program.functions if self.counts_steps else ():
             merge_numbers(function)
             copy_for_small_numbers(function)
+            add_side_exits(function)
 
     def specialise(self) -> None:
         knowledge = Knowledge(

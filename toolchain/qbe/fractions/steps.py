@@ -17,7 +17,7 @@ from toolchain.mcode.ir import Value
 from toolchain.mcode.magnitudes import STEPS, Magnitudes, Span
 from toolchain.qbe.builder import Comparison, Decision, Join
 from toolchain.qbe.context import Context, Unpacked, integer_constant, rule
-from toolchain.qbe.fractions.form import INSTRUCTIONS, NUMERIC, Form
+from toolchain.qbe.fractions.form import INSTRUCTIONS, NUMERIC, Form, compute
 from toolchain.qbe.il import Block, Operand
 from toolchain.qbe.rules.integers import divide_by_constant, overflow_test
 from toolchain.qbe.rules.kind_tests import test_kind
@@ -54,7 +54,7 @@ class Steps(Form):
     def constant(self, number: float | None) -> int:
         if number is None:
             return encoding.NULL
-        if abs(number) < _LIMIT:
+        if -_LIMIT <= number < _LIMIT:
             return int(number * (1 << POINT))
         tagged = encoding.signed(encoding.small_integer(int(number)))
         return tagged if tagged & FRACTION_TAG else tagged | FRACTION_TAG
@@ -311,3 +311,16 @@ def _to_steps(context: Context, value: Value) -> Operand:
 @rule(unchecked.FROM_STEPS)
 def _from_steps(context: Context, value: Value) -> Unpacked:
     return Unpacked(context.word(value.args[0]))
+
+
+@rule(unchecked.STAYS_IN_STEPS)
+def _stays_in_steps(context: Context, value: Value) -> Decision:
+    """It computes its operand too."""
+
+    def decide(if_true: Block, if_false: Block) -> None:
+        assert context.form is not None
+        (result,) = value.args
+        context.lowered[result] = Unpacked(compute(context, context.form, [result], if_false)[result])
+        context.jump(if_true)
+
+    return decide
