@@ -14,6 +14,16 @@ void pit_heaps_start(void) {
   pit_current = (Current){.remembered_origin = address_of(pit_pool.remembered) - pit_pool.start / WORD_BYTES / 8};
 }
 
+PIT_INLINE void note_phase(const PitHeap *heap) {
+  pit_current.is_marking = heap->phase == MARKING;
+#ifdef PIT_GBA
+  extern uint32_t pit_quick_origin; /* see rom/barrier.s */
+  _Static_assert(offsetof(Pool, pages) == 16 && sizeof(Page) == 8 && offsetof(Page, first_grey) == 7, "as it has them");
+  bool is_quick = !pit_current.is_marking && !is_in_pool(&heap->nursery);
+  pit_quick_origin = is_quick ? pit_current.remembered_origin : 0;
+#endif
+}
+
 PIT_HOT void pit_heap_select(PitHeap *heap) {
   if (pit_current.heap) pit_current.heap->nursery.room = pit_nursery;
   pit_current.heap = heap;
@@ -22,7 +32,7 @@ PIT_HOT void pit_heap_select(PitHeap *heap) {
   uint32_t start = first_young(&heap->nursery);
   pit_current.young_key = range_key(start);
   pit_current.young_words = (heap->nursery.start + heap->nursery.bytes - start) / WORD_BYTES;
-  pit_current.is_marking = heap->phase == MARKING;
+  note_phase(heap);
 }
 
 PIT_HOT void pit_heap_enter(PitHeap *heap) {
@@ -33,7 +43,7 @@ PIT_HOT void pit_heap_enter(PitHeap *heap) {
 
 void pit_set_phase(Phase phase) {
   pit_current.heap->phase = phase;
-  pit_current.is_marking = phase == MARKING;
+  note_phase(pit_current.heap);
 }
 
 /* The nursery comes with the first allocation, so an actor that makes nothing costs only this record. */
