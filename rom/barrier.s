@@ -1,5 +1,5 @@
-/* The write barrier as generated code calls it: the slot, in a heap object in EWRAM, is in r12, and only r12, lr and the
- * flags change. C cannot keep the registers so cheaply. The common cases are here, and pit_barrier does the rest.
+/* The write barrier as generated code calls it: the slot, in a heap object in EWRAM, is in r12, and only r12, lr and
+ * the flags change. C cannot keep the registers so cheaply. The common cases are here, and pit_barrier does the rest.
  */
 
 #include "macros.inc"

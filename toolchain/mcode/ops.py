@@ -144,3 +144,4 @@ THAW = primitive("thaw", (ARRAY | RECORD,), ARRAY | RECORD, ALLOCATES)
 # that follows it.
 TO_TEXT = primitive("to_text", (ANY,), TEXT, READS | INSPECTS | ALLOCATES)
 PRINT = primitive("print", (ANY, INT), 0, WRITES | INSPECTS)
+PRINT_PLAIN = primitive("print_plain", (NUMERIC | LOGICAL | TEXT, INT), 0, WRITES)  # it links much less code

@@ -56,13 +56,22 @@ static PitWriteResult open_container(Writer *writer, Value container) {
   return PIT_WRITTEN;
 }
 
+/* A number, a logical, null, or a text without quotes. */
+static void put_plain(PitSink *sink, Value value) {
+  if (pit_is_num(value)) {
+    pit_put_number(sink, value);
+  } else if (pit_is_pointer(value)) {
+    pit_put_text(sink, value);
+  } else {
+    pit_put_c(sink, value == PIT_TRUE ? "true" : value == PIT_FALSE ? "false" : "null");
+  }
+}
+
 /* Writes the whole of a simple value, or the opening bracket of an array or a record. */
 static PitWriteResult begin_value(Writer *writer, Value value) {
   writer->is_first = false;
-  if (pit_is_num(value)) {
-    pit_put_number(writer->sink, value);
-  } else if (!pit_is_pointer(value)) {
-    pit_put_c(writer->sink, value == PIT_TRUE ? "true" : value == PIT_FALSE ? "false" : "null");
+  if (!pit_is_pointer(value)) {
+    put_plain(writer->sink, value);
   } else if (pit_value_is_text(value)) {
     pit_put_quoted(writer->sink, value);
   } else if (!is_json(value)) {
@@ -157,10 +166,13 @@ Value pit_to_text(Value value) {
   return pit_text_written_by(write_rooted_value, &value);
 }
 
-void pit_print(Value value, Value following) {
+PIT_INLINE void print_with(void (*put)(PitSink *sink, Value value), Value value, Value following) {
   PitStreamSink output;
   PitSink *sink = pit_stream_open(&output, PIT_STDOUT);
-  pit_put_value(sink, value);
+  put(sink, value);
   pit_put(sink, (uint32_t)pit_to_int(following));
   pit_stream_flush(&output);
 }
+
+void pit_print(Value value, Value following) { print_with(pit_put_value, value, following); }
+void pit_print_plain(Value value, Value following) { print_with(put_plain, value, following); }

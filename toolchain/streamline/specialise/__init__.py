@@ -59,6 +59,12 @@ def _stone(context: Specialiser, value: Value) -> Value:
     return context.generic(value, places.STONE_BITS)
 
 
+def _print(context: Specialiser, value: Value) -> Value:
+    if not context.facts_of(value)[0].kinds & ~(ops.NUMERIC | k.LOGICAL | k.TEXT):
+        value.op = ops.PRINT_PLAIN
+    return context.keep(value)
+
+
 _RULES: dict[Op, Rule] = {
     **dict.fromkeys(WHOLE_RESULTS, numbers.arithmetic),
     REQUIRE: numbers.require,
@@ -78,6 +84,7 @@ _RULES: dict[Op, Rule] = {
     ops.KEYS: keyed.list_keys,
     NUMERAL: texts.numeral,
     ops.STONE: _stone,
+    ops.PRINT: _print,
     ops.NEW_ARRAY: arrays.new_array,
     ops.FILLED_ARRAY: arrays.filled_array,
     ops.BLANK_ARRAY: arrays.filled_array,
