@@ -47,7 +47,7 @@ KEEPS_ORDER = 1  # the flags of a PitShape
 HAS_RANKS = 2
 
 MAX_ARGUMENTS = 4
-MOST_UNSORTED_KEYS = 16  # a larger shape also lists its keys' positions in the order of their hashes
+MOST_LINEAR_KEYS = 16  # a larger shape has an index
 
 
 class ObjectKind(IntEnum):
@@ -86,6 +86,19 @@ def text_hash(text: str) -> int:
             digest ^= ord(character) << 8 * index
         digest = digest * GOLDEN_RATIO & WORD_MASK
     return digest & ~1 | PLAIN_HASH
+
+
+def index_of_keys(keys: tuple[str, ...]) -> list[int]:
+    """The words that follow a large shape's keys: see runtime/c/core/record.h."""
+    bits = (len(keys) * 3 // 2).bit_length()
+    slots = [0] * (1 << bits)
+    for number, key in enumerate(keys, 1):
+        digest = text_hash(key)
+        slot = (digest if digest & PLAIN_HASH else digest * CODE_MULTIPLIER & WORD_MASK) >> 32 - bits
+        while slots[slot]:
+            slot = (slot - 1) % len(slots)
+        slots[slot] = number
+    return [32 - bits, *slots]
 
 
 def text_contents(text: str) -> tuple[int, bytes]:

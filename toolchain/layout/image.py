@@ -93,8 +93,8 @@ class Layout:
             flags = shape.keeps_order * encoding.KEEPS_ORDER | (shape.order is not None) * encoding.HAS_RANKS
             details = first_field | flags << 8 | len(late) << 16
             words = [first_field + len(shape.keys), details, *map(self.constant, shape.keys)]
-            if len(shape.keys) > encoding.MOST_UNSORTED_KEYS:
-                words += sorted(range(len(shape.keys)), key=lambda index: encoding.text_hash(shape.keys[index]))
+            if len(shape.keys) > encoding.MOST_LINEAR_KEYS:
+                words += encoding.index_of_keys(shape.keys)
             if shape.order is not None:
                 positions = {key: index for index, key in enumerate(shape.keys)}
                 words += [positions[key] for key in (*shape.order, *late)]

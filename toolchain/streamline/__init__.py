@@ -16,7 +16,7 @@ from toolchain.streamline.constructors import absorb_first_stores
 from toolchain.streamline.entries import share_entries
 from toolchain.streamline.forwarding import forward_reads
 from toolchain.streamline.jumps import thread_cases, thread_jumps
-from toolchain.streamline.numerals import find_numerals
+from toolchain.streamline.numerals import defer_spelling, find_numerals
 from toolchain.streamline.scalars import replace_scalars
 from toolchain.streamline.shifts import shift_in_place
 from toolchain.streamline.stages import Round
@@ -49,6 +49,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
         Round.hoist,
         _each(use_code_points),
         _each(find_numerals, native_only=True),
+        _each(defer_spelling, native_only=True),
         _each(shift_in_place),
         Round.require_early,
     ),

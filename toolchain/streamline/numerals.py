@@ -1,6 +1,7 @@
 """Find `text(n)`, `${x},${y}` and their like, which a table can take as a code, with no text made.
 
 Each becomes NUMERAL, which gives the code, and KEY_TEXT, which spells it and goes if only tables use the result.
+Likewise the keys that a loop takes from `array(record)` stay codes until their texts are needed.
 Needs: kinds, weights.  Keeps: SSA.
 """
 
@@ -10,7 +11,7 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import ALLOCATES, Op
 from toolchain.mcode.ir import Block, Function, Value
-from toolchain.mcode.primitives.tables import KEY_TEXT
+from toolchain.mcode.primitives.tables import KEY_TEXT, STORED_KEYS
 from toolchain.streamline.edit import Replacements, count_uses, resolve, substitute
 from toolchain.streamline.tidy import tidy
 
@@ -47,13 +48,39 @@ def find_numerals(function: Function) -> None:
             identity = form, *((each.kinds, each.aux) if each.op is ops.CONSTANT else each for each in numbers)
             if identity not in made or not dominators.dominates(made[identity][0], block):
                 code = Value(NUMERAL, numbers, form, value.site)
-                made[identity] = block, Value(KEY_TEXT, [code], site=value.site)
+                made[identity] = block, _spelled(code, value)
                 body += [code, made[identity][1]]
             replacements[value] = resolve(made[identity][1], replacements)
         block.body = body
     if replacements:
         substitute(function, replacements)
         tidy(function, harmless=steps)
+
+
+def _spelled(code: Value, replaced: Value) -> Value:
+    text = Value(KEY_TEXT, [code], site=replaced.site)
+    text.kinds = replaced.kinds
+    return text
+
+
+def defer_spelling(function: Function) -> None:
+    lists = {value for value in function.values() if value.op is ops.KEYS}
+    if not lists:
+        return
+    lists.difference_update(block.control for block in function.blocks)
+    for value in function.values():
+        is_read = value.op is ops.LENGTH or (value.op is ops.GET_INDEX and not value.args[1].kinds & ~ops.NUMERIC)
+        lists.difference_update(value.args[is_read:])
+    for keys in lists:
+        keys.op = STORED_KEYS
+    for block in function.blocks:
+        body = []
+        for value in block.body:
+            if value.op is ops.GET_INDEX and value.args[0] in lists:
+                body.append(Value(ops.GET_INDEX, value.args, value.aux, value.site))
+                value.op, value.args, value.aux = KEY_TEXT, [body[-1]], None
+            body.append(value)
+        block.body = body
 
 
 def _match(value: Value) -> tuple[Form, list[Value], list[Value]] | None:

@@ -9,8 +9,8 @@
 static const PitShape empty_shape = {1, 1, PIT_KEEPS_ORDER, 0};
 static const PitShape heir_shape = {2, 2, PIT_KEEPS_ORDER, 0};
 
-PIT_INLINE uint32_t stored_hash(Value flat_text) {
-  return (uint32_t)((PitText *)pit_to_pointer(flat_text))->hash & ~1u;
+PIT_INLINE bool is_named(Value key, Value text, uint32_t hash) {
+  return key == text || (((uint32_t)pit_words(key)[2] & ~1u) == hash && pit_text_equal(key, text));
 }
 
 /* The key's position in the shape, or the number of keys. */
@@ -19,23 +19,14 @@ PIT_WARM static uint32_t search_shape(const PitShape *shape, Value text) {
   uint32_t hash = pit_text_hash(text);
   if (count <= PIT_SHAPE_LINEAR_KEYS) {
     for (uint32_t position = 0; position < count; position++) {
-      Value key = shape->keys[position];
-      if (key == text || (stored_hash(key) == hash && pit_text_equal(key, text))) return position;
+      if (is_named(shape->keys[position], text, hash)) return position;
     }
     return count;
   }
-  const uint32_t *by_hash = shape->keys + count;
-  uint32_t low = 0;
-  for (uint32_t high = count; low < high;) {
-    uint32_t middle = (low + high) / 2;
-    if (stored_hash(shape->keys[by_hash[middle]]) < hash) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  for (; low < count && stored_hash(shape->keys[by_hash[low]]) == hash; low++) {
-    if (pit_text_equal(shape->keys[by_hash[low]], text)) return by_hash[low];
+  const uint32_t *index = shape->keys + count;
+  uint32_t shift = *index++, slot = (hash & PIT_PLAIN_HASH ? hash : pit_number_hash(hash)) >> shift;
+  for (uint32_t number; (number = index[slot]); slot = pit_slot_below(slot, shift)) {
+    if (is_named(shape->keys[number - 1], text, hash)) return number - 1;
   }
   return count;
 }
@@ -214,34 +205,33 @@ Value pit_copy_record(Value source) {
 
 Value pit_proto(Value record) { return pit_value_is_record(record) ? pit_record_prototype(record) : PIT_NULL; }
 
-/* Gives whether any is the code of a numeral. */
-PIT_WARM static bool list_keys(Value record, Value *next) {
+PIT_WARM Value pit_stored_keys(Value record) {
+  if (!pit_value_is_record(record)) return pit_array_new(0);
+  PIT_ROOTS(&record);
+  uint32_t count = pit_record_count(record);
+  Value keys = pit_array_new(count), *next = pit_array_elements(keys);
+  pit_items(keys)->length = pit_from_int((int32_t)count);
   const PitShape *shape = pit_header_shape(pit_header(record));
   for (uint32_t rank = 0; rank < pit_early_count(shape); rank++) {
     uint32_t position = pit_position_by_rank(shape, rank);
     if (pit_words(record)[shape->first_field + position] != PIT_DELETED) *next++ = shape->keys[position];
   }
   const PitKeyTable *table = pit_record_table(record);
-  if (!table) return false;
-  Value common_bits = 1;
+  if (!table) return keys;
   for (const PitTableEntry *entry = pit_table_entries(table), *end = pit_table_end(table); entry < end; entry++) {
-    if (pit_entry_is_field(entry))
-      common_bits &= *next++ = entry->key == PIT_LATE_KEY ? late_key(shape, entry) : entry->key;
+    if (pit_entry_is_field(entry)) *next++ = entry->key == PIT_LATE_KEY ? late_key(shape, entry) : entry->key;
   }
-  return !common_bits;
+  return keys;
 }
 
-Value pit_keys(Value record) {
-  if (!pit_value_is_record(record)) return pit_array_new(0);
-  Value keys = PIT_NULL;
-  PIT_ROOTS(&record, &keys);
-  uint32_t count = pit_record_count(record);
-  keys = pit_array_new(count);
-  pit_items(keys)->length = pit_from_int((int32_t)count);
-  if (!list_keys(record, pit_array_elements(keys))) return keys;
-  for (uint32_t index = 0; index < count; index++) {
-    Value text = pit_key_text(pit_array_elements(keys)[index]);
-    pit_store(&pit_array_elements(keys)[index], text);
+PIT_WARM Value pit_keys(Value record) {
+  Value keys = pit_stored_keys(record);
+  PIT_ROOTS(&keys);
+  for (uint32_t index = 0, count = pit_array_length(keys); index < count; index++) {
+    Value key = ((PitArray *)pit_to_pointer(keys))->elements[index];
+    if (!pit_is_int(key)) continue;
+    key = pit_key_text(key);
+    pit_store(&pit_array_elements(keys)[index], key);
   }
   return keys;
 }

@@ -4,7 +4,8 @@
 
 #include "heap.h"
 
-/* A shape with more keys than this is followed by their positions, a uint32_t each, in the order of their hashes. */
+/* A shape with more keys than this is followed by an index, as a table has: the shift, then slots that each hold zero
+ * or a key's position plus one. All are uint32_t. */
 #define PIT_SHAPE_LINEAR_KEYS 16
 
 /* The table lists the late keys as they come. Without this flag, the program never asks for the keys. */
@@ -17,7 +18,9 @@ PIT_INLINE uint32_t pit_early_count(const PitShape *shape) { return pit_key_coun
 
 PIT_INLINE uint32_t pit_position_by_rank(const PitShape *shape, uint32_t rank) {
   uint32_t count = pit_key_count(shape);
-  return shape->flags & PIT_HAS_RANKS ? shape->keys[(count > PIT_SHAPE_LINEAR_KEYS ? 2 * count : count) + rank] : rank;
+  if (!(shape->flags & PIT_HAS_RANKS)) return rank;
+  uint32_t index_words = count > PIT_SHAPE_LINEAR_KEYS ? 2 + (UINT32_MAX >> shape->keys[count]) : 0;
+  return shape->keys[count + index_words + rank];
 }
 
 PIT_INLINE bool pit_value_is_record(Value value) { return pit_is_pointer(value) && !(pit_header(value) & 2); }

@@ -94,6 +94,8 @@ PIT_INLINE Value *pit_found(uint32_t address) { return (Value *)(uintptr_t)addre
 /* The record does not have the key yet. A numeral may come as its code. */
 void pit_add_key(Value record, Value key, Value value);
 void pit_remove_entry(Value record, uint32_t found);
+/* As pit_keys, but with numerals as the table holds them. */
+Value pit_stored_keys(Value record);
 /* Notes that the late key in that word has come, or has gone. */
 void pit_add_late_key(Value record, uint32_t word);
 void pit_remove_late_key(Value record, uint32_t word);

@@ -9,7 +9,6 @@ from toolchain.qbe.builder import Comparison, Join
 from toolchain.qbe.context import Context, rule
 from toolchain.qbe.il import Block, Instr, Operand, Temp
 from toolchain.qbe.rules.calls import call_primitive
-from toolchain.qbe.rules.kind_tests import test_value
 
 _LEAST_RUNS = 30
 _COLLISIONS = 0.3  # of probes
@@ -36,6 +35,12 @@ class _Search:
         return context.binary(
             "and", context.emit("loadub", context.address(self.table, encoding.TABLE_SHIFT_OFFSET)), 31
         )
+
+    def hash_of_text(self, otherwise: Block) -> Temp:
+        context = self.context
+        digest = context.load(context.field_address(self.key, TEXT_HASH_WORD))
+        context.require(Comparison("ne", context.binary("and", digest, encoding.PLAIN_HASH)), otherwise)
+        return digest
 
     def probe(self, slot: Operand, mismatch: Block) -> None:
         context = self.context
@@ -83,10 +88,18 @@ def _find_numeral(context: Context, value: Value) -> Temp | None:
     if not _pays(context):
         return call_primitive(context, value)
     search, key = _Search(context, value), value.args[1]
-    call = context.cold_block()
-    if key.kinds & kinds.TEXT:
-        context.require(test_value(context, key, kinds.INT, key.kinds), call)
-    search.probe_until_settled(search.key)
+    is_code = Comparison("eq", context.binary("and", search.key, encoding.POINTER_TAG))
+    if value.aux:
+        call = context.cold_block()
+        if key.kinds & kinds.TEXT:
+            context.require(is_code, call)
+        search.probe_until_settled(search.key)
+        return search.finish(call)
+    call, as_text, digest = context.new_block(0.3), context.new_block(0.5), Join(context, "w")
+    context.require(is_code, as_text, 0.5)
+    digest.arrive(context.binary("mul", search.key, encoding.CODE_MULTIPLIER))
+    context.enter(as_text)
+    search.probe(context.binary("shr", digest.finish(search.hash_of_text(call)), search.shift()), call)
     return search.finish(call)
 
 
@@ -113,7 +126,5 @@ def _find_text(context: Context, value: Value) -> Temp | None:
         return call_primitive(context, value)
     search = _Search(context, value)
     call = context.new_block(0.5)
-    digest = context.load(context.field_address(search.key, TEXT_HASH_WORD))
-    context.require(Comparison("ne", context.binary("and", digest, encoding.PLAIN_HASH)), call)
-    search.probe(context.binary("shr", digest, search.shift()), call)
+    search.probe(context.binary("shr", search.hash_of_text(call), search.shift()), call)
     return search.finish(call)

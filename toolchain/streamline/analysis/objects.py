@@ -5,6 +5,7 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape, StaticArray
 from toolchain.mcode.ir import Value
+from toolchain.mcode.primitives.tables import STORED_KEYS
 from toolchain.streamline.analysis import facts, texts
 from toolchain.streamline.analysis import origins as marks
 from toolchain.streamline.analysis.bounds import in_bounds
@@ -292,21 +293,27 @@ def length(solver: Solver, node: Node) -> Fact:
 def keys(solver: Solver, node: Node) -> Fact:
     receiver = node.args[0].fact
     solver.mark(receiver, marks.KEYED | marks.LISTED)
+    texts = facts.unknown(k.TEXT | k.INT) if node.value.op is STORED_KEYS else facts.SOME_TEXT
     found = NOTHING
     lengths = integers(0, 0) if receiver.kinds & ~k.RECORD else NOTHING
     for origin in solver.origins.among(receiver, k.RECORD):
         if solver.marks_of(origin) & marks.ESCAPED or origin.shape is None:
-            return _new_array(solver, node, integers(0, MAX_LENGTH), facts.unknown(k.TEXT | k.RECORD | k.ACTOR))
+            return _new_array(solver, node, integers(0, MAX_LENGTH), facts.unknown(texts.kinds | k.RECORD | k.ACTOR))
         names = dict.fromkeys((*origin.shape.keys, *origin.written))
         # A table holds a numeral as a code, and makes a new text of it.
         if solver.read(origin.contents).kinds or len(names) > marks.MOST_NAMED_KEYS or any(map(numeral_code, names)):
-            found = join(found, join(facts.SOME_TEXT, solver.read(origin.keys)))
+            found = join(found, join(texts, solver.read(origin.keys)))
             lengths = integers(0, MAX_LENGTH)
             continue
         for name in names:
             found = join(found, solver.origins.of_constant(name))
         lengths = join(lengths, integers(sum(map(origin.always_has, names)), len(names)))
     return _new_array(solver, node, lengths, found)
+
+
+def key_text(solver: Solver, node: Node) -> Fact:
+    key = node.args[0].fact
+    return join(solver.origins.restrict(key, ~k.INT), solver.origins.ascii_text) if key.kinds & k.INT else key
 
 
 def has_key(solver: Solver, node: Node) -> Fact:

@@ -2,6 +2,7 @@
 
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import INSPECTS, KEEPS, Op
+from toolchain.mcode.primitives.tables import KEY_TEXT, STORED_KEYS
 from toolchain.streamline.analysis import arithmetic, control, facts, objects, texts
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.nodes import Node, Rule
@@ -69,6 +70,8 @@ RULES: dict[Op, Rule] = {
     ops.POP: objects.pop,
     ops.LENGTH: objects.length,
     ops.KEYS: objects.keys,
+    STORED_KEYS: objects.keys,
+    KEY_TEXT: objects.key_text,
     ops.HAS_KEY: objects.has_key,
     ops.DELETE_KEY: objects.delete_key,
     ops.STONE: objects.stone,

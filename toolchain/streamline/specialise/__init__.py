@@ -8,6 +8,7 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Function, Value
+from toolchain.mcode.primitives.tables import KEY_TEXT, STORED_KEYS
 from toolchain.streamline import memory as places
 from toolchain.streamline.analysis.arithmetic import WHOLE_RESULTS
 from toolchain.streamline.fold import padded
@@ -82,6 +83,8 @@ _RULES: dict[Op, Rule] = {
     ops.HAS_KEY: keyed.has_key,
     ops.DELETE_KEY: keyed.delete_key,
     ops.KEYS: keyed.list_keys,
+    STORED_KEYS: keyed.list_keys,
+    KEY_TEXT: keyed.key_text,
     NUMERAL: texts.numeral,
     ops.STONE: _stone,
     ops.PRINT: _print,

@@ -1,7 +1,7 @@
 """Find the field that a computed key names, in a record whose shape is known.
 
 A text holds its hash. A few of those bits, chosen at build time so that no two keys share them, index a table of field
-positions.
+positions. For `record[text[i]]` the code point does.
 """
 
 from functools import lru_cache
@@ -14,8 +14,9 @@ from toolchain.mcode.constants import Bits, Constant, Shape, StaticArray, kind_o
 from toolchain.mcode.ir import Value, constant
 from toolchain.mcode.primitives import tables
 from toolchain.mcode.unchecked import ELEMENTS_WORD, TEXT_HASH_WORD, Slot
-from toolchain.streamline.analysis.facts import Fact
+from toolchain.streamline.analysis.facts import LAST_ASCII, Fact
 from toolchain.streamline.analysis.origins import Origin
+from toolchain.streamline.analysis.texts import is_ascii
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.layouts import MOST_TESTS
 from toolchain.streamline.specialise.context import Specialiser
@@ -43,7 +44,7 @@ def _perfect_hash(keys: tuple[str, ...]) -> _PerfectHash | None:
 
 
 class FieldsByKey:
-    def __init__(self, context: Specialiser, origins: list[Origin], key: Fact) -> None:
+    def __init__(self, context: Specialiser, origins: list[Origin], key: Fact, is_character: bool) -> None:
         self.context = context
         self.key = key
         layouts = {origin: context.knowledge.layouts.get(origin) for origin in origins}
@@ -54,13 +55,17 @@ class FieldsByKey:
         self.all_named = all(isinstance(text, str) for text in named)  # so a hash is enough to tell which it is
         in_shapes = dict.fromkeys(name for shape in distinct if shape for name in shape.keys)
         self.keys = [text for text in named if isinstance(text, str)] if self.all_named else list(in_shapes)
+        self.by_code_point = is_character and not self.all_named and all(map(str.isascii, in_shapes))
+        if self.by_code_point:
+            self.keys = [name for name in in_shapes if len(name) == 1]
         is_moot = all(distinct) and not any(name in in_shapes for name in self.keys)
-        is_small = len(self.keys) <= _MOST_KEYS and all(each and len(each.keys) <= _MOST_FIELDS for each in distinct)
+        is_few = self.by_code_point or len(self.keys) <= _MOST_KEYS
+        is_small = is_few and all(each and len(each.keys) <= _MOST_FIELDS for each in distinct)
         tells_shapes = len(distinct) == 1 or len(set(layouts.values())) <= MOST_TESTS
         is_worth_it = not is_moot and is_small and tells_shapes and context.guards_pay
-        self.hash = _perfect_hash(tuple(self.keys)) if is_worth_it else None
-        self.is_usable = self.hash is not None
-        self.memory = context.memory.of(origins, *in_shapes) if self.hash else 0
+        self.hash = _perfect_hash(tuple(self.keys)) if is_worth_it and not self.by_code_point else None
+        self.is_usable = is_worth_it and (self.by_code_point or self.hash is not None)
+        self.memory = context.memory.of(origins, *in_shapes) if self.is_usable else 0
         # Whether a key that this does not find is certainly in no field.
         self.is_exact = is_moot or self.is_usable
         # Whether each shape has every key that is foreseen.
@@ -69,17 +74,23 @@ class FieldsByKey:
     def find_word(self, record: Value, key: Value, missing: Fallback, reason: str) -> Value:
         """The position of the field. The key is a text."""
         context = self.context
-        assert self.hash
-        shift, slots = self.hash
+        slots: list[str | None]
         if self.all_named and len(self.keys) == 1:
             slots, index = [self.keys[0]], constant(0)
+        elif self.by_code_point:
+            slots = [chr(point) for point in range(LAST_ASCII + 1)]
+            index = key.args[0]
+            if not is_ascii(context.origins, self.key):
+                missing.require(context.emit(unchecked.INT_LESS, [index, constant(len(slots))]))
         else:
+            assert self.hash
+            shift, slots = self.hash
             bits = context.emit(ops.SHIFT_RIGHT_UNSIGNED, [self._hash_of(key), constant(Bits(shift))])
             if (len(slots) << shift) < 1 << 32:
                 bits = context.emit(ops.BIT_AND, [bits, constant(Bits(len(slots) - 1))])
             index = context.emit(unchecked.TAG, [bits])
-        if not self.all_named:
-            self._require_equal(self._look_in(list(slots), index), key, missing)
+            if not self.all_named:
+                self._require_equal(self._look_in(list(slots), index), key, missing)
 
         def word_in(shape: Shape, _: list[Origin]) -> Value:
             return self._look_in(
@@ -88,7 +99,7 @@ class FieldsByKey:
 
         word = dispatch(context, record, self.shapes, word_in, lambda: constant(0), reason)
         assert word
-        if not self.is_complete:
+        if not self.is_complete or self.by_code_point:
             missing.require(context.emit(ops.SAME, [word, constant(0)]), expected=False)
         return word
 

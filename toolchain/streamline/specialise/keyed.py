@@ -15,6 +15,7 @@ from toolchain.mcode.unchecked import Slot
 from toolchain.streamline import memory as places
 from toolchain.streamline.analysis.origins import CHANGED, COMPARED, Origin
 from toolchain.streamline.edit import Fallback
+from toolchain.streamline.numerals import NUMERAL
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.fields_by_key import FieldsByKey
 from toolchain.streamline.specialise.shapes import (
@@ -41,9 +42,10 @@ class _Access:
         self.origins = context.origins.among(self.receiver, k.RECORD)
         self.changes = value.op in (ops.SET_INDEX, ops.DELETE_KEY)
         self.writes = context.all_of(self.receiver) if self.changes else 0
-        self.fields = FieldsByKey(context, self.origins, self.key_fact)
+        self.fields = FieldsByKey(context, self.origins, self.key_fact, self.key.op is ops.CHARACTER)
         self.has_tables = any(may_spill(context, origin) for origin in self.origins)
-        self.is_numeral = self.key.op is tables.KEY_TEXT
+        is_spelled = self.key.op is tables.KEY_TEXT and context.facts_of(self.key)[0].kinds & k.INT
+        self.is_numeral = bool(is_spelled) and self.key_fact.kinds == k.TEXT
         self.inherits = not self.changes and any(
             origin.prototype.fact.origins or not origin.shape for origin in self.origins
         )
@@ -91,7 +93,9 @@ class _Access:
 
     def _find(self, absent: Fallback) -> Value:
         if self.is_numeral:
-            return self.context.emit(tables.FIND_NUMERAL, [self.record, self.key.args[0]])
+            return self.context.emit(
+                tables.FIND_NUMERAL, [self.record, self.key.args[0]], self.key.args[0].op is NUMERAL
+            )
         if self.key_fact.kinds & (k.RECORD | k.ACTOR) or not self.key_fact.kinds & k.TEXT:
             return self.context.emit(tables.FIND_KEY, [self.record, self.key])
         self.context.require_kind(absent, self.key, self.key_fact, k.TEXT)
@@ -170,6 +174,10 @@ def delete_key(context: Specialiser, value: Value) -> Value | None:
         context.emit(tables.REMOVE_ENTRY, [value.args[0], found])
 
     return access.emit(in_field, in_table, lambda: None)
+
+
+def key_text(context: Specialiser, value: Value) -> Value | None:
+    return context.keep(value) if context.facts_of(value)[0].kinds & k.INT else value.args[0]
 
 
 def list_keys(context: Specialiser, value: Value) -> Value | None:

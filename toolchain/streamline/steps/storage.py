@@ -11,6 +11,7 @@ from typing import NamedTuple
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.ir import Function, Value
+from toolchain.mcode.primitives.tables import STORED_KEYS
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.nodes import Place
 from toolchain.streamline.analysis.origins import INSPECTED, Origin
@@ -38,7 +39,17 @@ _CONTENTS = {
 _UNDERSTOOD = frozenset(
     (
         *(*_MAKERS, *_FIELD_READS, *_KEYED, *_CONTENTS, ops.SET_FIELD, ops.STORE_GLOBAL),
-        *(ops.PHI, ops.NEW_FUNCTION, ops.CAPTURE, ops.PROTO, ops.LENGTH, ops.KEYS, ops.STONE, ops.IS_STONE),
+        *(
+            ops.PHI,
+            ops.NEW_FUNCTION,
+            ops.CAPTURE,
+            ops.PROTO,
+            ops.LENGTH,
+            ops.KEYS,
+            STORED_KEYS,
+            ops.STONE,
+            ops.IS_STONE,
+        ),
         *(ops.CALL, ops.CALL_BACK, ops.GO, ops.ATTEMPT, unchecked.CALL_DIRECT, unchecked.HAS_CODE),
         *(ops.IS_KIND, ops.SAME, ops.EQUAL, ops.TRUTHY, REQUIRE),
     )
