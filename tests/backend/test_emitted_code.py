@@ -11,6 +11,7 @@ from tests.backend.test_random_functions import SMALL, random_functions
 from toolchain.qbe.builder import Builder, Comparison, Join
 from toolchain.qbe.il import Data, Function, Instr, Item, SourceLine, Symbol
 from toolchain.qbe.ranges import merge_range_tests
+from toolchain.qbe.tidy import tidy
 from toolchain.targets.gba.backend import emit_assembly
 from toolchain.targets.gba.memory_map import stack_addresses
 
@@ -236,3 +237,25 @@ def test_a_range_takes_one_comparison_for_each_number():
     code.give(y)
     assert merge_range_tests(code.function)
     assert sum(name.startswith("cmp") for name in mnemonics(code)) == 2
+
+
+def test_a_chain_of_sums_and_a_test_for_null_share_one_flag():
+    code, total, *terms = begin("www")
+    for term in terms:
+        unchecked = code.emit("add", total, term)
+        checked = code.select(Comparison("ne", code.emit("add_overflows", total, term)), 1, unchecked)
+        total = code.select(Comparison("eq", code.emit("and", code.emit("or", total, term), 1)), checked, 1)
+        total.is_int_or_null = True
+    code.give(code.select(Comparison("eq", total, 1), 0, total))
+    assert mnemonics(code) == ["cmp", "cmpvc", "addsvc", "cmpvc", "addsvc", "movvs", "movvs", "bx"]
+
+
+def test_only_the_last_of_two_stores_to_a_variable_is_made_unless_a_call_lies_between():
+    code, first, second = begin()
+    for value in (first, second):
+        code.store(value, Symbol("pit_nursery"))
+    call(code, "pit_fail")
+    code.store(first, Symbol("pit_nursery"))
+    code.give(0)
+    tidy(code.function)
+    assert [instr.args[0] for instr in code.function.instructions() if instr.op == "storew"] == [second, first]

@@ -30,12 +30,13 @@ COMMUTATIVE = frozenset(("add", "mul", "and", "or", "xor", "add_overflows", "mul
 
 
 class Temp:
-    __slots__ = ("id", "pointer", "type")
+    __slots__ = ("id", "is_int_or_null", "pointer", "type")
 
     def __init__(self, id: int, type: str, pointer: bool) -> None:
         self.id = id  # its index in Function.temps
         self.type = type  # w, l, s or d
         self.pointer = pointer  # it is a tagged value that may point into the heap
+        self.is_int_or_null = False  # a select that is null if one of its tests says so, and otherwise even
 
 
 class Symbol(NamedTuple):

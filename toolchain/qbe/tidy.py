@@ -1,13 +1,31 @@
 """Removes what lowering leaves over: unreachable and empty blocks, needless jumps and unused instructions."""
 
 from toolchain.graph import reverse_postorder
-from toolchain.qbe.il import Block, Call, Function, Instr, Jump, Operand, Temp
+from toolchain.qbe.il import Block, Call, Function, Instr, Jump, Operand, Symbol, Temp
 
 
 def tidy(function: Function) -> None:
     _drop_unreachable(function)
     _drop_unused(function)
     _join_blocks(function)
+    if sum(map(_drop_overwritten, function.blocks)):
+        _drop_unused(function)
+
+
+def _drop_overwritten(block: Block) -> bool:
+    """Removes stores to a variable that the block stores to again before anything can read it."""
+    stored: set[tuple[str, Symbol]] = set()
+    dead = set()
+    for instr in reversed(block.body):
+        if instr.op.startswith("store") and type(address := instr.args[1]) is Symbol:
+            if (instr.op, address) in stored:
+                dead.add(instr)
+            stored.add((instr.op, address))
+        elif stored and (type(instr) is Call or instr.op.startswith("load")):
+            stored.clear()
+    if dead:
+        block.body = [instr for instr in block.body if instr not in dead]
+    return bool(dead)
 
 
 def _drop_unreachable(function: Function) -> None:

@@ -15,7 +15,7 @@ from toolchain.qbe.context import Context, integer_constant, rule
 from toolchain.qbe.fractions.form import INSTRUCTIONS, NUMERIC, RELATIONS, compare, compute, runtime_comparison
 from toolchain.qbe.fractions.shortcuts import Mixed, bracket_f32, find_mixed, find_shortcut, order_f32
 from toolchain.qbe.fractions.steps import Steps
-from toolchain.qbe.il import Block, Operand
+from toolchain.qbe.il import Block, Operand, Temp
 from toolchain.qbe.rules.integers import divide, factors, overflow_test
 from toolchain.qbe.rules.kind_tests import both_integers, test_kind
 
@@ -59,7 +59,10 @@ def _arithmetic(context: Context, value: Value, tries_integers: bool) -> Operand
     if not possible & FRACTION and context.word_bytes == 4:
         result, overflows = _wrapping(context, value)
         result = context.select(overflows, encoding.NULL, result)
-        return context.select(_are_integers(context, value), result, encoding.NULL)
+        result = context.select(_are_integers(context, value), result, encoding.NULL)
+        if isinstance(result, Temp):
+            result.is_int_or_null = True
+        return result
     if not tries_integers:
         return _call_runtime(context, value)
     join = Join(context, context.value_type)

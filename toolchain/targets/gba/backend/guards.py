@@ -47,6 +47,20 @@ def share_branches(blocks: list[Block]) -> None:
                 _join(block, row)
 
 
+def drop_repeats(blocks: list[Block]) -> None:
+    """Removes a block's first line if the only way in has just made the same comparison, or shown it needless."""
+    for block in reversed(blocks):
+        if not _ends_with_comparison(block):
+            continue
+        comparison = block.lines[-1].text
+        for side, succ in enumerate(block.succs):
+            repeats = [comparison]
+            if comparison.startswith("cmp") and _Test(block, side).condition == "eq":
+                repeats.append(comparison.replace("cmp", "mov"))
+            if len(succ.preds) == 1 and succ.lines and succ.lines[0].text in repeats:
+                del succ.lines[0]
+
+
 def _ends_with_comparison(block: Block) -> bool:
     is_test = block.jump is Jump.JNZ and bool(block.lines)
     return is_test and block.lines[-1].text[:4] in ("cmp ", "cmn ", "tst ") and "\n" not in block.lines[-1].text

@@ -4,6 +4,7 @@ from toolchain.graph import Dominators, Loop, find_loops
 from toolchain.qbe.il import Block, Call, Function, Operand, Temp
 
 _LEAST_GAIN = 2  # runs of the use for each entry of the loop
+_SMALL_LOOP = 100  # instructions
 
 
 class Invariants:
@@ -12,6 +13,7 @@ class Invariants:
         self._homes = {
             instr.result.id: block for block in self._loops for instr in block.phis + block.body if instr.result
         }
+        self._sizes: dict[Loop[Block], int] = {}
         self._is_suitable: dict[Loop[Block], bool] = {}
 
     def header_to_precede(self, base: Operand, use: Block) -> Block | None:
@@ -24,6 +26,13 @@ class Invariants:
         if header is None or use.cold:
             return None
         return header if use.weight >= min(self.entrance(header).weight, header.weight / 4) * _LEAST_GAIN else None
+
+    def has_spare_registers(self, block: Block) -> bool:
+        """Whether it is in a loop so small that constants are likely to stay in registers."""
+        loop = self._loops.get(block)
+        if loop and loop not in self._sizes:
+            self._sizes[loop] = sum(len(member.body) for member in loop.blocks if not member.cold)
+        return loop is not None and self._sizes[loop] <= _SMALL_LOOP
 
     def entrance(self, header: Block) -> Block:
         return next(pred for pred in header.preds if pred not in self._loops[header].blocks)

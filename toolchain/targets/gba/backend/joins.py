@@ -107,6 +107,7 @@ def _worth_a_register(loop: LoopFacts, model: Registers, entries: float, prefere
     phis = loop.header.phis
     lifetimes = preferences.lifetimes
     live_in = lifetimes.facts[loop.header].live_in
+    first_uses = lifetimes.facts[loop.header].first_uses
     live = [*(value for value in {*model.where, *weights} if lifetimes.is_among(value, live_in)), *phis]
     idle = live_in & ~lifetimes.liveness.set_of(live)  # in their slots, and there they stay
     constants = [value for value, weight in weights.items() if value < 0 and weight > entries * _HOIST_GAIN]
@@ -129,7 +130,9 @@ def _worth_a_register(loop: LoopFacts, model: Registers, entries: float, prefere
     kept = []
     for gain, value in sorted((worth(value), value) for value in live + constants):
         crossing = value < 0 or lifetimes.is_among(value, loop.crossing)
-        if gain < 0 or excess > 0 or (crossing and call_excess > 0):
+        if value in phis and value in first_uses:  # it would be stored only to be loaded again at once
+            kept.append(value)
+        elif gain < 0 or excess > 0 or (crossing and call_excess > 0):
             excess -= 1
             call_excess -= crossing
             if gain > 0 and value >= 0 and not needs_spare:

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from toolchain.graph import reverse_postorder
 from toolchain.qbe.il import Jump
-from toolchain.targets.gba.backend.guards import share_branches
-from toolchain.targets.gba.backend.loops import rotate_loops, unroll_loops
+from toolchain.targets.gba.backend.guards import drop_repeats, share_branches
+from toolchain.targets.gba.backend.loops import copy_tests, rotate_loops, unroll_loops
 from toolchain.targets.gba.backend.machine import OPPOSITE, Block, flow
 
 _BRANCH_CYCLES = 3
@@ -25,12 +25,15 @@ def arrange(entry: Block, thumb: bool, unrolls: bool) -> list[Block]:
             _merge_successor(block)
         rotate_loops(entry)
         share_branches(_reachable(entry))
+    drop_repeats(_reachable(entry))
+    _skip_empty_blocks(entry)
     for block in reversed(_reachable(entry)):
         while _merge_successor(block) or (not thumb and _make_conditional(block)):
             pass
     if unrolls:
         unroll_loops(entry)
-    return _order(_reachable(entry))
+    blocks = _order(_reachable(entry))
+    return copy_tests(blocks) if unrolls else blocks
 
 
 def _reachable(entry: Block) -> list[Block]:

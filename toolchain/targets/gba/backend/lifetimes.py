@@ -16,16 +16,22 @@ from toolchain.targets.gba.backend.machine import (
     TIED,
     Block,
     CallInst,
+    Constant,
     Kind,
     Routine,
     flow,
 )
+from toolchain.targets.gba.memory_map import IWRAM_START
 
 # A next use is the index of an instruction in the same block, or one of these.
 NEVER = -1
 LATER = 1 << 30
 
 _USUAL_SHARE = 0.3  # a call that runs on this share of a loop's turns shapes the whole loop's registers
+
+
+def _is_address(constant: Constant) -> bool:
+    return type(constant) is Symbol or constant == IWRAM_START
 
 
 class BlockFacts:
@@ -167,7 +173,7 @@ class Lifetimes:
             for succ in block.succs
             if len(succ.preds) == 1 and not succ.cold
             for value, use in self.facts[succ].first_uses.items()
-            if value < 0 and use != LATER and type(self.routine.constants[value]) is Symbol
+            if value < 0 and use != LATER and _is_address(self.routine.constants[value])
         }
 
     def _note_call(self, call: CallInst, live: int, block: Block) -> None:

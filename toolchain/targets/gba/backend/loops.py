@@ -11,6 +11,7 @@ from toolchain.targets.gba.backend.machine import Block, Kind, Routine, flow
 _LONGEST_TEST = 4
 _LONGEST_UNROLLED = 28  # lines, all copies together
 _MOST_COPIES = 4
+_BUSY_SHARE = 0.05
 _LIKELY = 0.7
 _SIGNED = {"eq": operator.eq, "ne": operator.ne, "lt": operator.lt, "le": operator.le}
 _SIGNED |= {"gt": operator.gt, "ge": operator.ge}
@@ -72,6 +73,20 @@ def rotate_loops(entry: Block) -> None:
                 pred.lines += map(copy, header.lines)
                 pred.end_like(header)
                 header.weight = max(header.weight - pred.weight, header.weight / 8)
+
+
+def copy_tests(blocks: list[Block]) -> list[Block]:
+    """Puts a copy of a short test in place of each busy jump to it. The blocks are in their final order."""
+    least_weight = max(block.weight for block in blocks) * _BUSY_SHARE
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        if block.jump is not Jump.JMP or block.cold or block.weight < least_weight:
+            continue
+        test = block.succs[0]
+        if test is not following and test.jump is Jump.JNZ and len(test.lines) <= _LONGEST_TEST and not test.cold:
+            block.lines += map(copy, test.lines)
+            block.end_like(test)
+    reachable = set(reverse_postorder(blocks[0]))
+    return [block for block in blocks if block in reachable]
 
 
 def unroll_loops(entry: Block) -> None:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import pairwise
+from typing import NamedTuple
 
 from toolchain.graph import reverse_postorder
-from toolchain.layout.encoding import WORD_MASK
+from toolchain.layout.encoding import NULL, WORD_MASK
 from toolchain.qbe import il
 from toolchain.qbe.il import Operand, Symbol, Temp
 from toolchain.targets.gba.backend.invariants import Invariants
@@ -22,6 +24,7 @@ from toolchain.targets.gba.backend.machine import (
     immediate_parts,
 )
 from toolchain.targets.gba.backend.selection import MIRRORED, SHIFTS, Selector, Test
+from toolchain.targets.gba.memory_map import IWRAM_START
 
 _MNEMONICS = {"add": "add", "sub": "sub", "and": "and", "or": "orr", "xor": "eor"}
 # What a comparison with zero becomes when the flags are those of the value's own making.
@@ -30,11 +33,26 @@ _FROM_RESULT = {"eq": "eq", "ne": "ne", "lt": "mi", "ge": "pl"}
 _NEIGHBOURS = {"lt": ("le", -1), "le": ("lt", 1), "gt": ("ge", 1), "ge": ("gt", -1)}
 _NEIGHBOURS |= {"lo": ("ls", -1), "ls": ("lo", 1), "hi": ("hs", 1), "hs": ("hi", -1)}
 
+_USES_IN_A_SUM = 3  # of an operand: its tag is tested, and it is added for the result and for the overflow
+
 Key = tuple[str, Operand, Operand]
 
 
 def _is_immediate(operand: Operand) -> bool:
     return type(operand) is int and operand & WORD_MASK in ARM_IMMEDIATES
+
+
+class _Sum(NamedTuple):
+    """A sum that is null if the overflow flag, as it stands, is set."""
+
+    result: int
+    unchecked: Temp  # what it is otherwise
+    setter: Inst
+    hidden: _Sum | None  # the one before, whose flag stands again if this is removed as dead
+
+
+def _is_result(last: _Sum | None, operand: Operand) -> bool:
+    return last is not None and type(operand) is Temp and operand.id == last.result and operand.is_int_or_null
 
 
 class ArmSelector(Selector):
@@ -44,11 +62,13 @@ class ArmSelector(Selector):
         super().__init__(function, addresses)
         self.setter: Inst | None = None
         self.flags: Key | None = None  # the operation whose flags stand
+        self.last_sum: _Sum | None = None
         # Instructions since the flags were last set or tested, which could set them too: by operation and by result.
         self.by_operation: dict[Key, Inst] = {}
         self.by_result: dict[int, Inst] = {}
         self.invariants = Invariants(function)
         self.hoisted: dict[il.Block, dict[tuple[Operand, int], Temp]] = {}  # sums to make ahead of each loop header
+        self.near_offsets: dict[tuple[il.Block, Temp], Temp] = {}
         self.products: dict[tuple[Operand, Operand], Inst] = {}
 
     def select(self) -> Routine:
@@ -67,6 +87,7 @@ class ArmSelector(Selector):
 
     def _flags_become(self, flags: Key | None) -> None:
         self.flags = flags
+        self.last_sum = None
         self.by_operation.clear()
         self.by_result.clear()
 
@@ -202,23 +223,38 @@ class ArmSelector(Selector):
             addresses[base, offset] = self.new_temp()
         return addresses[base, offset]
 
-    def _choose_checked_sum(self, result: int, failure: Operand, tested: list[Operand], overflow: Test) -> None:
+    def _choose_checked_sum(
+        self, result: int, failure: Operand, tested: list[Operand], overflow: Test, last: _Sum | None
+    ) -> None:
         """Taking 2^31 from any positive number overflows, and sp is one. So one flag stands for both failures."""
-        texts = ["cmp sp, {}, lsl #31", "cmpvc sp, {}, lsl #31"]
-        steps = [self.emit(text, [], [self.value(operand)]) for text, operand in zip(texts, tested, strict=False)]
+        left, right = overflow.left, overflow.right
+        steps: list[Inst] = []
+        earlier = next((operand for operand in tested if _is_result(last, operand)), None)
+        if last and isinstance(earlier, Temp):  # the flag tells of that one already
+            steps.append(last.setter)
+            if self.uses[earlier.id] == _USES_IN_A_SUM:
+                left, right = (last.unchecked if operand is earlier else operand for operand in (left, right))
+        for operand in tested:
+            if operand is not earlier:
+                steps.append(self.emit(f"cmp{'vc' * bool(steps)} sp, {{}}, lsl #31", [], [self.value(operand)]))
         total = self.new_temp()
-        steps.append(self._data_processing(overflow.op, total.id, overflow.left, overflow.right))
-        steps[-1].text = steps[-1].text.replace(" ", "svc ", 1)
-        steps.append(self.emit(f"movvs {{}}, #{failure}", [result], [total.id], TIED))
-        for setter, step in zip([None, *steps], steps, strict=False):
+        self.setter = self._data_processing(overflow.op, total.id, left, right)
+        self.setter.text = self.setter.text.replace(" ", "svc ", 1)
+        steps += [self.setter, self.emit(f"movvs {{}}, #{failure}", [result], [total.id], TIED)]
+        for setter, step in pairwise(steps):
             step.setter = setter
             step.traits |= FLAGS
+        steps[0].traits |= FLAGS
         self._flags_become(None)
+        self.last_sum = _Sum(result, total, self.setter, None) if failure == NULL else None
 
     def choose(self, result: int, test: Test, chosen: Operand, otherwise: Operand) -> None:
+        last = self.last_sum
         checked = self.checked_sum(test, chosen, otherwise)
         if checked and _is_immediate(chosen):
-            self._choose_checked_sum(result, chosen, *checked)
+            # `otherwise` is the same sum with no test of tags. If nothing else needs it, it will set no flags.
+            is_absorbed = last and isinstance(otherwise, Temp) and otherwise.id == last.result
+            self._choose_checked_sum(result, chosen, *checked, last.hidden if last and is_absorbed else None)
             return
         code = self._test(test)
         if type(otherwise) is not Temp and (type(chosen) is Temp or not _is_immediate(otherwise)):
@@ -226,6 +262,11 @@ class ArmSelector(Selector):
         text, args = self._conditional(code, chosen, otherwise)
         self.emit(text, [result], [self.value(otherwise), *args], TIED | FLAGS).setter = self.setter
         self._flags_become(self.flags)
+        if code == "vs" and chosen == NULL and self.is_sum_of(test, otherwise):
+            assert self.setter and isinstance(otherwise, Temp)
+            is_alone = self.uses[result] == self.uses[otherwise.id] == 1 and self.setter.results == [otherwise.id]
+            is_alone = is_alone and not (last and last.setter is self.setter)
+            self.last_sum = _Sum(result, otherwise, self.setter, last if is_alone else None)
 
     def _conditional(self, code: str, chosen: Operand, otherwise: Operand) -> tuple[str, list[int]]:
         """Overwrites `otherwise`. A step that was taken only for this choice is itself made conditional."""
@@ -247,6 +288,8 @@ class ArmSelector(Selector):
 
     def _test(self, test: Test) -> str:
         code, op, left, right = test
+        if op == "cmp" and right == NULL and code in ("eq", "ne") and _is_result(self.last_sum, left):
+            return "vs" if code == "eq" else "vc"
         if op == "mul":
             low, high = self._long_product(left, right)
             self._compare("cmp {}, {}, asr #31", [high, low], None)
@@ -257,6 +300,11 @@ class ArmSelector(Selector):
         if op == "cmp" and code in ("eq", "ne") and (doubled := self._doubled_comparison(left, right)):
             self._compare("cmp {}, {}, lsl #1", doubled, None)
             return code
+        if op == "cmp" and code in ("eq", "ne") and isinstance(right, Symbol) and isinstance(left, Temp):
+            address = self.located(right)
+            is_near = isinstance(address, int) and _is_immediate(address - IWRAM_START)
+            if isinstance(address, int) and is_near and not self.invariants.has_spare_registers(self.source):
+                left, right = self._near_offset(left), address - IWRAM_START
         if op == "cmp":
             code, right = _encodable_comparison(code, right)
         key = (op, left, right)
@@ -275,6 +323,16 @@ class ArmSelector(Selector):
         text, args = self._flexible(right)
         self._compare(f"{mnemonic} {{}}, {text}", [self.value(left), *args], key)
         return code
+
+    def _near_offset(self, word: Temp) -> Temp:
+        """The word less the start of IWRAM. A row of tests of one word shares it."""
+        block = self.source
+        shared = self.near_offsets.get((block.preds[0], word)) if len(block.preds) == 1 else None
+        if shared is None or any(type(instr) is il.Call for each in (block, block.preds[0]) for instr in each.body):
+            shared = self.new_temp()
+            self.emit(f"sub {{}}, {{}}, #{IWRAM_START}", [shared.id], [word.id])
+        self.near_offsets[block, word] = shared
+        return shared
 
     def _doubled_comparison(self, left: Operand, right: Operand) -> list[int] | None:
         """Comparing doubles leaves out the top bit, which then needs no mask. A test of a shape is such a one."""
