@@ -123,7 +123,10 @@ class _Flattener:
         # The first part keeps the name, for the message if a store fails.
         self.names: list[str | Global] = [name]
         if isinstance(name, Global):
-            self.names += [Global(f"{name.name}.{key}", None) for key in form.keys[1:]]
+            for key in form.keys[1:]:
+                part = Global(f"{name.name}.{key}", None)
+                part.is_declared = name.is_declared
+                self.names.append(part)
         else:
             self.names += [f"{name}.{key}" for key in form.keys[1:]]
             makers = [origin.maker for origin in solver.origins.listed(store.holders) if origin.maker]

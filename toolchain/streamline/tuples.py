@@ -12,7 +12,7 @@ from toolchain.mcode.constants import Constant, Shape, StaticArray, StaticRecord
 from toolchain.mcode.ir import Block, Function, Site, Value, constant
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
 from toolchain.streamline.analysis.nodes import Node
-from toolchain.streamline.analysis.origins import CHANGED, COMPARED
+from toolchain.streamline.analysis.origins import CHANGED, COMPARED, INSPECTED
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Replacements, new_phi, split_edge, substitute
 from toolchain.streamline.peepholes import integer_in
@@ -66,6 +66,9 @@ def form_of(solver: Solver, fact: Fact) -> Form | None:
     kind = fact.kinds & ~k.NULL
     origins = solver.origins.listed(fact.origins) if kind in (k.RECORD, k.ARRAY) else []
     if not origins or any(each.marks & (CHANGED | COMPARED) for each in origins):
+        return None
+    # Printing finds a cycle by identity.
+    if any(each.marks & INSPECTED for each in origins) and solver.origins.within(fact.origins) & fact.origins:
         return None
     if kind == k.ARRAY:
         lengths = {bound for each in origins for bound in (each.length.fact.low, each.length.fact.high)}

@@ -172,6 +172,15 @@ class Origins:
             mask ^= lowest
         return origins
 
+    def within(self, holders: int) -> int:
+        """The origins of all that these hold, at any depth."""
+        found = 0
+        pending = self.listed(holders)
+        for origin in pending:
+            pending += self.listed(origin.held() & ~found)
+            found |= origin.held()
+        return found
+
     def restrict(self, fact: Fact, kinds: int) -> Fact:
         dropped = fact.kinds & ~kinds
         if not dropped:

@@ -123,11 +123,7 @@ def _exposed(solver: Solver, values: list[Value]) -> int:
             shown |= operands[1].origins
         if value.op in _INDEXED and operands[0].kinds & k.RECORD:
             exposed |= operands[0].origins | sum(link.bit for link in _with_prototypes(solver, operands[0]))
-    pending = solver.origins.listed(shown)
-    for origin in pending:
-        pending += solver.origins.listed(origin.held() & ~shown)
-        shown |= origin.held()
-    return shown | exposed
+    return shown | solver.origins.within(shown) | exposed
 
 
 def _groups(accesses: list[_Access]) -> list[list[_Access]]:
