@@ -349,6 +349,17 @@ CLAIMS = {
         lacks("load_element"),
         skipping("unroll"),
     ),
+    "a pipeline is one loop, and makes no array": Claim(
+        """def units = array(50, i => ({hp: i & 3, power: i}))
+        var s = 0, alive = null
+        for (var t = 0; t < 99; t++) {
+          alive = filter(units, u => u.hp > 0 && u.power != t)
+          s ^= reduce(array(alive, u => ({hit: u.power * 2})), (sum, blow) => sum + blow.hit, 0) + length(alive)
+        }
+        print(s)""",
+        lambda program: hot_ops(program)["new_record"] == 1 and lacks("has_room", "array_for_range")(program),
+        skipping("fuse"),
+    ),
     "a load that a loop repeats leaves it": Claim(
         """def world = {gravity: 2}, speeds = array(9, 0)
         def fall = function() { for (var i = 0; i < 9; i++) speeds[i] = world.gravity }

@@ -44,6 +44,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
     (
         Round.flatten,
         Round.fold,
+        Round.fuse,
         Round.forward,
         Round.unpack,
         Round.hoist,

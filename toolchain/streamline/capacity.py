@@ -7,6 +7,7 @@ that length, as it does for `array(n, f)`.  Keeps: SSA.
 from toolchain.graph import Dominators, Loop, find_loops
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value, constant
+from toolchain.streamline.counted import counter_of
 from toolchain.streamline.peepholes import integer_in
 
 _LONGEST_MADE_WHOLE = 1 << 15
@@ -25,7 +26,7 @@ def reserve_capacity(function: Function) -> None:
             before, latch = sorted(loop.header.preds, key=loop.blocks.__contains__)
             array = _as_made(value.args[0], before)
             every_trip = block is not loop.header and dominators.dominates(block, latch)
-            if array in empty and every_trip and _is_counted(loop, latch) and _reserve(array, value, before, loop):
+            if array in empty and every_trip and counter_of(loop) and _reserve(array, value, before, loop):
                 empty.remove(array)
 
 
@@ -35,19 +36,6 @@ def _as_made(array: Value, before: Block) -> Value:
         stored = [value.args[0] for value in before.body if value.op is ops.STORE_GLOBAL and value.aux is array.aux]
         return stored[-1] if stored else array
     return array
-
-
-def _is_counted(loop: Loop[Block], latch: Block) -> bool:
-    """Whether it counts up by one, and ends only when the counter reaches its limit."""
-    header = loop.header
-    test = header.control
-    if test is None or test.op not in (ops.LESS, ops.LESS_EQUAL) or test.args[0] not in header.phis:
-        return False
-    step = test.args[0].args[header.preds.index(latch)]
-    if step.op is not ops.ADD or step.args[0] is not test.args[0] or integer_in(step.args[1]) != 1:
-        return False
-    exits = [successor for block in loop.blocks for successor in block.succs if successor not in loop.blocks]
-    return exits == [header.succs[1]]
 
 
 def _reserve(array: Value, push: Value, before: Block, loop: Loop[Block]) -> bool:

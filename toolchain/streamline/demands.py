@@ -19,7 +19,7 @@ from toolchain.streamline.tidy import tidy
 _LEAST_RUNS = 2.0
 _MOST_DEMANDS = 24  # at one point
 # Only a handler could see what these did, since without one a disruption ends the actor.
-_PRIVATE_WRITES = frozenset(
+PRIVATE_WRITES = frozenset(
     (ops.SET_FIELD, ops.SET_INDEX, ops.INIT_ELEMENT, ops.PUSH, ops.POP, ops.STORE_GLOBAL, ops.STORE_CELL)
 )
 _STORES = (ops.SET_FIELD, ops.SET_INDEX, ops.PUSH)
@@ -87,7 +87,7 @@ def _add(demands: _Demands, value: Value, demand: _Demand | None) -> None:
 class _Pass:
     def __init__(self, function: Function, is_under_handler: bool) -> None:
         self.function = function
-        self.unseen = frozenset() if is_under_handler else _PRIVATE_WRITES
+        self.unseen = frozenset() if is_under_handler else PRIVATE_WRITES
         self.at_start: dict[Block, _Demands] = {}
         self.urgencies = count()
 

@@ -9,12 +9,12 @@ from toolchain.graph import Dominators, find_loops
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, KEEPS, WRITES
-from toolchain.mcode.ir import Block, Function, Value
+from toolchain.mcode.ir import Block, Function, Value, constant
 from toolchain.streamline.edit import Replacements, identity, substitute
 from toolchain.streamline.nulls import ARITHMETIC
 
-_READS = frozenset((ops.GET_FIELD, ops.GET_INDEX, ops.LOAD_GLOBAL, ops.LOAD_CELL, ops.LENGTH))
-_SHARED = _READS | {*ARITHMETIC, ops.CODE_POINT_AT}
+NAMED_READS = frozenset((ops.GET_FIELD, ops.GET_INDEX, ops.LOAD_GLOBAL, ops.LOAD_CELL, ops.LENGTH))
+_SHARED = NAMED_READS | {*ARITHMETIC, ops.CODE_POINT_AT}
 _READ_BY = {
     ops.SET_FIELD: ops.GET_FIELD,
     ops.SET_INDEX: ops.GET_INDEX,
@@ -36,7 +36,7 @@ def forward_reads(function: Function, origins_of: Callable[[Value], int] = lambd
     def surviving(known: _Known, write: Value) -> _Known:
         if write.op.effects & (CALLS | KEEPS):
             return {}
-        return {place: seen for place, seen in known.items() if not _may_change(write, seen[0], origins_of)}
+        return {place: seen for place, seen in known.items() if not may_change(write, seen[0], origins_of)}
 
     for block in dominators.order:
         first, *others = [at_end[pred] for pred in block.preds if pred in at_end] or [{}]
@@ -49,7 +49,11 @@ def forward_reads(function: Function, origins_of: Callable[[Value], int] = lambd
             op = value.op
             if known and op.effects & WRITES:
                 known = surviving(known, value)
-            if op in _READ_BY or op in _SHARED:
+            if op is ops.NEW_RECORD and len(known) + len(value.args) <= _MOST_KNOWN:
+                for key, held in zip(value.aux.keys, value.args[value.aux.has_prototype :], strict=True):
+                    read = Value(ops.GET_FIELD, [value, constant(key)])
+                    known[ops.GET_FIELD, None, *map(identity, read.args)] = read, replacements.get(held, held)
+            elif op in _READ_BY or op in _SHARED:
                 args = [replacements.get(arg, arg) for arg in value.args]
                 held = args.pop() if op in _READ_BY else value
                 place = _READ_BY.get(op, op), value.aux, *map(identity, args)
@@ -66,10 +70,10 @@ def forward_reads(function: Function, origins_of: Callable[[Value], int] = lambd
         substitute(function, replacements)
 
 
-def _may_change(write: Value, access: Value, origins_of: Callable[[Value], int]) -> bool:
+def may_change(write: Value, access: Value, origins_of: Callable[[Value], int]) -> bool:
     """Whether a write may change what an access read or stored."""
     read = _READ_BY.get(access.op, access.op)
-    if read not in _READS:
+    if read not in NAMED_READS:
         return False
     if write.op in (ops.STORE_GLOBAL, ops.STORE_CELL) or read in (ops.LOAD_GLOBAL, ops.LOAD_CELL):
         return _READ_BY.get(write.op) is read and write.aux is access.aux

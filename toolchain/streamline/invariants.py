@@ -167,7 +167,6 @@ def _read_empty_for_null(
         if row not in nullable or nullable[row].kinds != k.ARRAY | k.NULL or value not in solver.nodes:
             continue
         lengths = [origin.length.fact for origin in solver.origins.among(nullable[row], k.ARRAY)]
-        array, index = solver.nodes[value].args
         if all(each.low == each.high for each in lengths) or in_bounds(solver, solver.nodes[value]):
             continue
         if row not in stand_ins:

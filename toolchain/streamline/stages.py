@@ -11,11 +11,13 @@ from toolchain.streamline.demands import require_early
 from toolchain.streamline.flattening import flatten_tuples
 from toolchain.streamline.fold import Folder
 from toolchain.streamline.forwarding import forward_reads
+from toolchain.streamline.fusion import fuse_loops
 from toolchain.streamline.inline import Inliner
 from toolchain.streamline.invariants import hoist_invariants
 from toolchain.streamline.layouts import choose_layouts
 from toolchain.streamline.memory import Memory
 from toolchain.streamline.redundancy import remove_redundancy
+from toolchain.streamline.scalars import replace_scalars
 from toolchain.streamline.signatures import find_effects, trim_parameters
 from toolchain.streamline.singletons import made_once, move_singletons
 from toolchain.streamline.specialise import specialise_function
@@ -87,6 +89,12 @@ class Round:
     def unpack(self) -> None:
         for function in self.program.functions:
             unpack_tuples(self.solver, function)
+
+    def fuse(self) -> None:
+        guarded = under_handlers(self.solver)
+        for function in self.program.functions:
+            if fuse_loops(function, self.solver.origins_of, function in guarded):
+                replace_scalars(function)
 
     def hoist(self) -> None:
         for function in self.program.functions:
