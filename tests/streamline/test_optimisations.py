@@ -232,8 +232,8 @@ CLAIMS = {
     ),
     "a record that does not escape is not allocated": Claim(
         """def add = (a, b) => ({x: a.x + b.x, y: a.y + b.y})
-        var s = 0
-        for (var i = 0; i < 99; i++) s += add({x: i, y: 1}, {x: 2, y: i}).y
+        var s = 0, p = null
+        for (var i = 0; i < 99; i++) { p = add({x: i, y: 1}, {x: 2, y: i}); if (i & 1) p.y++; s += p.y }
         print(s)""",
         lacks("new_record"),
         lambda patch: (skipping("replace_scalars")(patch), patch.setattr(stages, "unpack_tuples", lambda *_: None)),
