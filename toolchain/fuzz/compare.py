@@ -28,6 +28,7 @@ from toolchain.targets.gba.run import run_rom
 
 ORACLE = "mach-O0"
 
+_ALL = "all"  # of the IWRAM that the lane itself would give
 _COMPILER_SECONDS = 30
 _ORACLE_RUN = RunSettings(cpu_seconds=1)
 _LANE_RUN = RunSettings(default_limit=20_000, cpu_seconds=20)
@@ -59,7 +60,7 @@ def choose_settings(rng: random.Random) -> str:
         "configurations": " ".join(configurations),
         "nursery": rng.choice((1024, 1024, 2048, 8192)),
         "ageing": rng.choice(("survivor", "promote")),
-        "iwram": rng.choice((0, 0, 400, 1500, 8000, 8000)),  # for code: what does not fit is Thumb
+        "iwram": rng.choice((0, 0, 400, 1500, _ALL, _ALL, _ALL)),  # for code: what does not fit is Thumb
     }
     return "".join(f"// {name}: {value}\n" for name, value in settings.items())
 
@@ -90,7 +91,7 @@ def find_fault(sample: str, only: str | None = None) -> Fault | None:
 class _Trial:
     def __init__(self, source: Path, settings: dict[str, str]) -> None:
         self.source = source
-        self.iwram_bytes = int(settings.get("iwram", 8000))
+        self.iwram = settings.get("iwram", _ALL)
         nursery = int(settings.get("nursery", 8192))
         self.profile = cache(load_profile)(DEFAULT_PROFILE)._replace(
             numbers=settings.get("numbers", "f32"),
@@ -106,7 +107,9 @@ class _Trial:
         if configuration == ORACLE:
             return self._run_oracle(options)
         program = self._compile(options)
-        return self._run_on_gba(program, options) if target == "gba" else run_program(program, options, _LANE_RUN)
+        if target == "gba" and self.iwram != _ALL:
+            return self._run_on_gba(program, options)
+        return run_program(program, options, _LANE_RUN)
 
     def _compile(self, options: BuildOptions) -> Program:
         key = options.optimise and ("mach" if options.target == "mach" else "native")
@@ -129,7 +132,7 @@ class _Trial:
     def _run_on_gba(self, program: Program, options: BuildOptions) -> RunResult:
         """Left to itself, the lane would find room in IWRAM for all of so small a program, and write no Thumb."""
         code = emit_assembly(
-            lower_program(program, options), self.iwram_bytes, stack_addresses(self.profile.stack_bytes)
+            lower_program(program, options), int(self.iwram), stack_addresses(self.profile.stack_bytes)
         )
         return run_rom(link_rom(code, [], options, self.source.with_suffix(".gba")).rom, _LANE_RUN)
 
@@ -167,4 +170,7 @@ def _difference(configuration: str, expected: RunResult, result: RunResult) -> F
     if result.status != expected.status:
         account = f"its status was {result.status}, and in {ORACLE} {expected.status}\n{errors}"
         return Fault(configuration, "the program went wrong", account)
+    if result.stderr.split(b"\n")[0] != expected.stderr.split(b"\n")[0]:
+        account = f"it is\n{errors}\nand in {ORACLE} it is\n{expected.stderr.decode('utf-8', 'replace')[:1500]}"
+        return Fault(configuration, "the error differs", account)
     return None

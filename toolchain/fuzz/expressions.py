@@ -33,6 +33,10 @@ _INT = [
         "length(#text)",
         "number(#bool)",
     ),
+    *rules("#rounding((#int % 1000) / #divisor)", "#rounding((#int & #mask) * #scale)", "(#byte / #step | 0)"),
+    *rules("(search(#text, #letter) || 0)", "(codepoint(#text) || 0)", "(number(#text) == null ? 1 : 0)", weight=0.4),
+    Rule("(#dict[#entry] || 0)", 3),
+    Rule("((#int % K + K) % K)", 0.5, let="K:power"),
     *rules("#fn(#int)", "#rec.act(#int)", weight=4, calls=True),
     Rule('#rec[#bool ? "x" : trim(" x")]'),
     *rules("twice(#fn, #int)", calls=True),
@@ -90,6 +94,8 @@ _BOOL = [
     ),
     *rules("((#[int][#int] #operator #int) #order #int)", "((#rec.x #sum #rec.late) #order #small)", weight=0.7),
     *rules("(#text #equals #word)", "(#text[#index] #equals #word)", "(#any #equals #word)", weight=0.7),
+    *rules("#class(#text[#int])", "starts_with(#text, #letter)", "(#text #equals #letter)", weight=0.4),
+    Rule("(#entry in #dict)", 3),
     *rules("(#key in #rec)", "isa(#rec, #prototype)", "(proto(#rec) == #prototype)", weight=0.3),
     Rule("some(#[int], #fn)", 0.3, calls=True, repeats=6),
     *rules("((#int #operator #edge) #order #int)", "(#any #order #any)", rare=True),
@@ -99,6 +105,10 @@ _SELDOM = rules("(#int == #small)", "((#int & 7) == #slot)", "(#int > 12)", "((#
 _TEXT = [
     *rules("(#text + #word)", "(#word + #text)", "`${#int}`", "`${#num}:${#bool}`", "text(#int)", "#key"),
     *rules("(#text[#index] || #word)", "upper(#text)", "character(97 + (#int & 1))", weight=0.5),
+    *rules("#prose", "#numeral", "#letter", "#case(#text)", "trim(#text)", "reverse(#text)", weight=0.7),
+    *rules("(text(#text, #small) || #word)", "(text(#text, #int & 3, #int) || #word)", "text(#prose, #slot)"),
+    *rules("(array(#text, #letter)[#slot] || #word)", "(array(#text)[#int] || #word)", weight=0.5),
+    *rules("text([#text, #word], #word)", "text(array(#text, #step))", "replace(#text, #letter, #letter)", weight=0.3),
     *rules("#text[#index]", "text(#text, #slot, #trips)", rare=True),
 ]
 _ANY = [
@@ -135,6 +145,11 @@ _REC = [
     *rules("meme(#rec)", "object(#rec, {#field: #small})", weight=0.4),
     *rules("#rec.next", "stone(#rec)", "proto(#rec)", "splat(#rec)", rare=True),
 ]
+_DICT = [
+    *rules("({})", weight=4),
+    *rules("({x: #int, a: #int})", '({"1": #int, "1,1": #int, late: #int})', "object(#dict)"),
+    *rules("meme(#dict)", "object(#dict, #dict)", 'object(["a", "0"], #small)', weight=0.4),
+]
 _FN = [
     *rules("#closure", weight=6),
     *rules("counter(#int)", "abs", "neg"),
@@ -155,6 +170,7 @@ EXPRESSIONS = {
     "index": _INDEX,
     "array": _ARRAY,  # E is the type of its elements
     "rec": _REC,
+    "dict": _DICT,
     "fn": _FN,
 }
 
@@ -179,10 +195,11 @@ LEAVES = {
     "num": ["#fraction", "#fraction", "#small"],
     "bool": ["(#int #compare #small)"] * 4 + ["#truth"],
     "seldom": ["(#int == #small)"],
-    "text": ["#word"],
+    "text": ["#word"] * 4 + ["#prose", "#numeral"],
     "any": ["null", "#int", "#int", "#num", "#text", "#truth"],
     "index": ["#slot", "(#int & 3)"],
     "array": ["#table", "[#E, #E, #E, #E]", "array(#size, #filler)"],
     "rec": ["#record"],
+    "dict": ["({})", "({})", "({x: #small, z: #small})"],
     "fn": ["#closure"],
 }

@@ -150,6 +150,8 @@ def _report(writer: Writer, variables: list[Variable]) -> list[str]:
             shown += [f"length({name})", *(f"{name}[{index}]{part}" for index in writer.rng.sample(range(4), 2))]
         elif kind == "rec" and writer.chance(0.8):
             shown += [f"{name}.{key}" for key in ("x", "z", "late", "next.x")]
+        elif kind == "dict" and writer.chance(0.6):
+            shown += [f'{name}["{key}"]' for key in ("x", "1", "1,1")]
         else:
             shown.append(f"{name}(1)" if kind == "fn" and writer.frame.may_call else name)
             writer.frame.calls |= kind == "fn"
@@ -162,7 +164,8 @@ def _attempt(writer: Writer, callee: Callee, count: str) -> str:
         result = Variable(writer.name("v"), callee.result, False)
         return "\n".join([f"def {result.text} = {callee.name}({', '.join(arguments)})", *_report(writer, [result])])
 
-    return f'({writer.function([], Frame("int"), write_body)} disruption {{\nprint("disrupted")\n}})()'
+    handler = ' disruption {\nprint("disrupted")\n}' if writer.has_handlers else ""
+    return f"({writer.function([], Frame('int'), write_body)}{handler})()"
 
 
 def _driver(writer: Writer) -> list[str]:

@@ -36,6 +36,20 @@ LITERALS = {
         0.5, 0.5, 0.25, 1.5, 2.5, -0.5, -1.75, 0.1, 3.14159, 0.001, 0.125, -0.0003, 99.99, 65535.5, 131071.75, -4096.125
     ),
     "word": ['""', '"a"', '"b"', '"ab"', '"x"', '"0"', '"né"', '"a longer text"'],
+    "character": ['"a"', '"Z"', '"0"', '" "', '"é"', '"語"'],
+    "numeral": ['"0"', '"1"', '"2"', '"-1"', '"01"', '"1,1"', '"0,-1"', '"1:0"', '"1--1"', '"0,0,0"', '"1.5"', '"k1"'],
+    "prose": [
+        '"Az az@[`{ 09\\t~"',
+        '" a text that is long enough to be viewed "',
+        '"one that is so long that what is joined to it shares its characters"',
+        '"Éa ÿ, a byte for each of these characters"',
+        '"\u212a, \u0131 and 語 make this one a wide text, 12"',
+    ],
+    "class": ["is_letter", "is_digit", "is_upper", "is_lower", "is_whitespace", "is_character"],
+    "case": ["upper", "lower"],
+    "scale": _numbers(0.5, 0.75, 1.5, -0.25, 0.1, 2.125),
+    "bound": _numbers(4, 4, 16, 1000, 131071),
+    "power": _numbers(2, 8, 32, 10),
     "sum": ["+", "+", "-"],
     "operator": ["+", "+", "-", "-", "*"],
     "arithmetic": ["+", "-", "*", "/", "/", "%", "%"],
@@ -45,6 +59,7 @@ LITERALS = {
     "bitwise": ["&", "|", "^"],
     "shifter": ["<<", ">>", ">>>"],
     "rounder": ["floor", "floor", "whole"],
+    "rounding": ["floor", "ceiling", "round", "trunc"],
     "truth": ["true", "false"],
     "sensor": [f"is_{kind}" for kind in _SENSED],
 }

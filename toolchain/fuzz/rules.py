@@ -5,9 +5,10 @@
     #body       statements
     I, A, K     any lone capital is a name that the rule binds
 
-The types are int, byte (a whole number that fits a narrow element), num, bool, text, any, rec, fn (from int to int)
-and `[T]` for an array of T. T and U stand for any type, the same throughout a rule; in an expression's rule, T is the
-type that is wanted. A type is only what a value usually is: the rare rules break it.
+The types are int, byte (a whole number that fits a narrow element), num, bool, text, any, rec, dict (a record with
+computed keys), fn (from int to int) and `[T]` for an array of T. T and U stand for any type, the same throughout a
+rule; in an expression's rule, T is the type that is wanted. A type is only what a value usually is: the rare rules
+break it.
 """
 
 from typing import NamedTuple

@@ -3,6 +3,7 @@
 Every loop ends: its body cannot assign to its counter, and `#fuel` stops one that its body could prolong.
 """
 
+from toolchain.fuzz.idioms import IDIOMS
 from toolchain.fuzz.rules import Rule, rules
 
 _ASSIGNMENTS = [
@@ -311,7 +312,7 @@ _MEMORY = [
     Rule("#rec.next = #record\n@text = `${#int} and more`\n@[int] = [#int, #int, #int, #int]", 2),
 ]
 
-STATEMENTS = [*_ASSIGNMENTS, *_BRANCHES, *_LOOPS, *_TOTALS, *_ARRAYS, *_RECORDS, *_CASES, *_TUPLES, *_MEMORY]
+STATEMENTS = [*_ASSIGNMENTS, *_BRANCHES, *_LOOPS, *_TOTALS, *_ARRAYS, *_RECORDS, *_CASES, *_TUPLES, *_MEMORY, *IDIOMS]
 STRAIGHT_STATEMENTS = [*_ASSIGNMENTS, *_BRANCHES]
 
 # Holes that stand for one of a few small pieces.
@@ -327,6 +328,11 @@ PHRASES = {
         *("delete #rec.#plain", "if (#seldom) stone(#rec)"),
     ],
     "constant": ["#T", "#T", "#T", "0", "#small", "#small", "null", "#word", "#fraction"],
+    "letter": ["#character", "#character", "character(97 + (#int & 15))", "(#text[#int] || #character)"],
+    "entry": [
+        *("text(#int)", "`${#int & 7}`", "`${#int},${#int}`", "`${#int & 3}:${#small}`", "#text", "#numeral") * 2,
+        *("`${#int}-${#int}`", "`${#int},${#small},${#int}`", "`${#num}`", "`k${#int & 15}`", "#key", "#receiver"),
+    ],
     "brim": ["I", "I", "#slot", "#int & 1", "#int & 7"],
     "key": [
         *('"#field"', '(#bool ? "#field" : "#field")', '["#field", "#field", "#field", #word][#int & 3]') * 3,

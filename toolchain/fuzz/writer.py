@@ -18,7 +18,7 @@ _NAME = re.compile(r"\b[a-z]+\d+\b")
 _REPEATABLE = re.compile(r"(?!.*(\w\(|=>|\[\])).{,50}")  # it is short, and calls and pops nothing
 _PLAIN_TYPES = ("int", "byte", "num", "bool", "text")
 _ARRAY_TYPES = ("[int]", "[byte]", "[num]", "[rec]", "[any]", "[fn]", "[[int]]", "[text]", "[bool]")
-_TYPES = (*_PLAIN_TYPES, "any", "rec", "rec", "fn", *_ARRAY_TYPES[:4], *_ARRAY_TYPES)
+_TYPES = (*_PLAIN_TYPES, "any", "rec", "rec", "dict", "fn", *_ARRAY_TYPES[:4], *_ARRAY_TYPES)
 _MOST_RUNS = 200  # of one statement, in one call of its function
 _MOST_WORK = 2500  # that one call may add, in operations
 _CLOSURE_WORK = 30
@@ -64,9 +64,12 @@ class Writer:
             self.types += ["rec", rng.choice(("rec", "[rec]"))]
         elif self.chance(0.25):
             self.types += ["num"] * 3
+        elif self.chance(0.4):
+            self.types += rng.choice((["text"] * 3, ["text", "dict"]))
         self.repetition = rng.choice((0.03, 0.15, 0.4))
         self.fields = {"x": "int", "y": self.kind(), "z": rng.choice(_PLAIN_TYPES)}
         self.fields["y"] = "any" if "rec" in self.fields["y"] else self.fields["y"]
+        self.has_handlers = self.chance(0.7)  # without them, the optimiser may let a disruption come early
         self.has_methods = self.chance(0.5)
         self.has_variants = self.chance(0.4)
         self.variables: list[Variable] = []
@@ -209,7 +212,7 @@ class Writer:
         if rule.text not in self._weights:
             favour = self.rng.choice((0.02, 0.1, 0.3, 1, 1, 1, 6))
             # Records and functions take a lot of text, so they turn up only in programs that are about them.
-            for kind in ("rec", "fn"):
+            for kind in ("rec", "dict", "fn"):
                 if kind in rule.text + rule.use + rule.new and not {kind, f"[{kind}]"} & {*self.types}:
                     favour *= 0.01
             if (".act(" in rule.text and not self.has_methods) or (".load" in rule.text and not self.has_variants):

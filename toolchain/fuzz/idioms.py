@@ -1,0 +1,169 @@
+"""The fuzzer's rules for the longer idioms that one pass looks for, and that chance would seldom put together.
+
+Each has holes where a near miss can get in. rules.py explains the notation.
+"""
+
+from toolchain.fuzz.rules import Rule, rules
+
+_TEXTS = [
+    *(
+        Rule(
+            f"S = #text\nP = S\nfor (I = 0; I < {trips}; I++) {{\nS += {tail}\nif ({test}) {{\n{use}\n}}\n}}\n"
+            "print(S, P)",
+            0.4,
+            new="S:text P:text I:int",
+            sees="I:int S:text",
+            repeats=repeats,
+        )
+        for trips, repeats in (("#trips", 7), ("#many", 65))
+        for tail in ("#letter", "#word")
+        for test, use in (("#seldom", "P = S"), ("#bool", "#body"))
+    ),
+    Rule(
+        "V = #text\nfor (I = 0; I < min(length(V) + #slot, 30); I++) {\nC = V[I]\nif (#class(C)) print(I, #case(C))\n"
+        "if (C #equals #letter) {\n#body\n}\n}",
+        2,
+        new="V:text C:any I:int",
+        sees="I:int",
+        trips=30,
+    ),
+    Rule(
+        'V = #prose\nS = ""\nfor (I = #slot; I #up length(V) - #slot; I++) {\n'
+        "if (V[I] #order #letter) S += #case(V[I])\nelse S += search(#prose, V[I]) == null ? #letter : V[I]\n}\n"
+        "print(S)",
+        2,
+        new="V:text S:text I:int",
+    ),
+]
+_DICTIONARIES = [
+    *rules("#dict[#entry] = #int", weight=12),
+    *rules("delete #dict[#entry]", "print(#dict[#entry], #entry in #dict)", weight=6),
+    *rules("#dict.#plain = #int", "delete #dict.#plain", "print(#dict.#plain)", "print(array(#dict))", weight=2),
+    Rule("K = #entry\nif (K in D) D[K] += #small\nelse D[K] = #small\nprint(D[K])", 6, new="K:any", use="D:dict"),
+    Rule("K = #entry\nP = D[K]\n#body\nD[K] = (D[K] || 0) + 1\nprint(P, K in D)", 6, new="K:any P:any", use="D:dict"),
+    Rule(
+        "K = #entry\nD[K] = #int\nP = E[K]\ndelete E[#bool ? K : #entry]\nprint(P, D[K], K in D)",
+        4,
+        new="K:any P:any",
+        use="D:dict E:dict",
+    ),
+    Rule(
+        "for (I = 0; I < #many; I++) {\nif (#bool) D[#entry] = I\nelse delete D[#entry]\n}",
+        6,
+        new="I:int",
+        use="D:dict",
+        sees="I:int",
+        repeats=65,
+    ),
+    Rule(
+        "A = array(D)\nfor (I = 0; I < length(A); I++) print(D[A[I]], A[I] == #entry, A[I] in #dict)",
+        3,
+        new="A:any I:int",
+        use="D:dict",
+    ),
+    Rule(
+        "A = [{n: 1}, {n: 2}, #any]\nfor (I = 0; I < #many; I++) {\nK = A[#int & 3]\n"
+        "if (K in D) delete D[K]\nelse if (is_record(K)) D[K] = I\n}\nprint(D[A[0]], D[A[1]])",
+        2,
+        new="A:any K:any I:int",
+        use="D:dict",
+    ),
+    Rule("stone(#dict)", rare=True),
+]
+_QUEUES = [
+    Rule(
+        f"A = array(#many, J => J #operator #small)\nP = A\nfor (I = 0; I < 20; I++) {{\nS = A[#slot]\n{use}\n"
+        "A = array(A, #step)\nif (#bool) A[] = #int\nif (length(A) < 4) break\n}\nprint(A, S"
+        f"{kept})",
+        0.6,
+        new="A:any P:any S:any I:int",
+        let="J:name",
+        sees="I:int",
+        repeats=20,
+    )
+    for use, kept in (("", ""), ("if (#seldom) P = A", ", P"), ("if (#seldom) @[int] = A", ""), ("#body", ""))
+]
+_GRIDS = [
+    Rule(
+        "G = [#[int], [#int], array(#size, 1)]\nS = 0\nfor (J = -1; J < 4; J++) {\nfor (I = #small; I < 6; I++) {\n"
+        f"{trip}\n}}\n}}\nprint(S, G[1])",
+        new="G:any S:int I:int J:int",
+        sees="I:int J:int",
+        repeats=40,
+    )
+    for trip in (
+        "if (G[J][I #sum #slot] #equals #any) S += I",
+        "if (I > 1) S += G[J][I] || G[J - 1][I] || 0",
+        "if (G[J][I]) S += G[J][I]\nif (#seldom) G[#slot] = #[int]",
+        "if (J >= 0 && J < 3 && I >= 0 && I < length(G[J])) G[J][I] = (G[J][I] + S++) & 255",
+    )
+]
+_INDEXES = [
+    Rule(f"I = #int & 15\nif ({test}) {{\n#body\nprint(A[{index}] == null)\n}}", 0.5, new="I:int", use="A:[T]")
+    for test, index in (
+        ("length(A)", "I % (length(A) + #slot - 1)"),
+        ("I #up length(A)", "floor(I / #step) + #slot"),
+        ("A[I] != null", "I #sum #slot"),
+        ("I #up length(A) && (#bool || A[] != null)", "I"),
+    )
+]
+# One way out of a join passes null on, to something that may or may not refuse it.
+_NULLS = [
+    Rule(
+        f"P = #[int][#int]\nif (#bool) V = null\nelse V = {needy}\n{use}",
+        0.4,
+        new="P:any V:any",
+        rare=True,
+        calls="#fn" in use,
+    )
+    for needy in ("P & 7", "P < 3 ? 1 : P")
+    for use in ("print(#fn(V) == null)", "print(V in #rec)", "print(V < 2)", "@int = #int\nprint(abs(V + 1) < 8)")
+]
+_PIPELINES = [
+    Rule(
+        f"{fill}\n{between}\n{drain}",
+        0.25,
+        new="A:[int] I:int J:int S:int",
+        let="V:name",
+        repeats=8,
+    )
+    for fill in (
+        "A = []\nfor (I = 0; I < #size; I++) {\nif (#bool) A[] = I #operator #int\n}",
+        "A = []\nfor (I = 0; I < #size; I++) {\nA[] = I\n#body\n}",
+        "A = array(filter(#[int], V => V #compare #int), V => V #operator #int)",
+    )
+    for between in ("S = 0", "S = #int\n#body")
+    for drain in (
+        "for (J = 0; J < length(A); J++) {\nS += A[J]\n#body\n}\nprint(S, J)",
+        "print(length(filter(A, V => V #compare #int)), reduce(A, (V, J) => V + J, S))",
+    )
+]
+_GLOBAL_TUPLES = [
+    Rule(
+        "P = {a: #int, b: #[int]}\nF = V => { P = {a: P.a #sum V, b: V & 1 ? P.b : #[int]} }\n"
+        f"for (I = 0; I < #many; I++) {{\nF(I)\nif (#seldom) {aside}\n}}\nprint(P.a, P.b[#slot])",
+        0.3,
+        new="P:any F:any I:int",
+        let="V:name",
+        repeats=65,
+    )
+    for aside in ("print(P)", "F(P.a)", "stone(P)")
+]
+_FRACTIONS = [
+    Rule(
+        "X = #num\nY = #fraction\nP = #num\nfor (I = 0; I < 9 && X * X + Y * Y #up #bound; I++) {\n"
+        "V = X * X - Y * Y + P\nY = #small * X * Y #sum #fraction\nX = V\n}\nprint(I, X, Y)",
+        2,
+        new="X:num Y:num P:num V:num I:int",
+    ),
+    Rule(
+        "R = {x: #num, v: #fraction}\nA = [R, {x: #fraction, v: #num}]\nfor (I = 0; I < 6; I++) {\nQ = A[I & 1]\n"
+        "Q.v = Q.v * #fraction #sum #num\nif (Q.x #order #fraction) Q.v = -Q.v\nQ.x += Q.v\n#body\n}\nprint(R.x, R.v)",
+        2,
+        new="R:any A:any Q:any I:int",
+        sees="I:int @Q.x:num @R.v:num",
+        trips=6,
+    ),
+]
+
+IDIOMS = [*_TEXTS, *_DICTIONARIES, *_QUEUES, *_GRIDS, *_INDEXES, *_NULLS, *_PIPELINES, *_GLOBAL_TUPLES, *_FRACTIONS]
