@@ -201,7 +201,14 @@ class _Fuser:
                 return False
             if self._changes(writes, *theirs):
                 return False
-        return True
+        # A record lists its keys in the order that it gained them.
+        return not self._given_fields(moved) & self._given_fields(passed)
+
+    def _given_fields(self, values: list[Value]) -> int:
+        origins = 0
+        for value in values:
+            origins |= self.origins_of(value.args[0]) if value.op is ops.SET_FIELD else 0
+        return origins
 
     def _is_scratch(self, write: Value) -> bool:
         return write.op in _FILLS and write.args[0] in self.sources
