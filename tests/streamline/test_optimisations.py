@@ -17,7 +17,7 @@ from toolchain.qbe.il import Call, Jump
 from toolchain.qbe.lower import lower_program
 from toolchain.qbe.rules import objects as lowering
 from toolchain.reports.explain import explain
-from toolchain.streamline import constructors, fold, inline, layouts, specialise, stages, walk
+from toolchain.streamline import constructors, fold, inline, layouts, shared_appends, specialise, stages, walk
 from toolchain.streamline.analysis import bounds, ceilings, control, facts, origins, rules
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.specialise import arrays, fields_by_key, records, shapes, sums, texts
@@ -215,6 +215,14 @@ CLAIMS = {
         'var line = ""; for (var i = 0; i < 99; i++) line += "#."[i & 1]; print(line)',
         lambda program: hot_ops(program)["push_character"] and lacks("text_concat", "text_seal")(program),
         skipping("append_in_place"),
+    ),
+    "so does one that functions share": Claim(
+        """var out = ""
+        def emit = function(depth) { out += "<>"; if (depth > 0) emit(depth - 1) }
+        for (var i = 0; i < 99; i++) emit(i & 3)
+        print(out)""",
+        lambda program: any(value.op is ops.TEXT_EXTEND for f in program.functions for value in f.values()),
+        replacing(shared_appends, "_append_to", lambda *_: None),
     ),
     "any text is compared with a character by its address": Claim(
         """def words = use("json").decode('["a", "bc"]')

@@ -27,8 +27,16 @@ class _Use(NamedTuple):
 
 def append_in_place(function: Function) -> None:
     joins = [value for value in function.values() if value.op is ops.TEXT_CONCAT]
-    if not 0 < len(joins) <= _MOST_JOINS:
-        return
+    extended = _seal_chains(function, joins) if 0 < len(joins) <= _MOST_JOINS else set()
+    extended |= {value for value in function.values() if value.op is ops.TEXT_EXTEND}
+    if extended:
+        rewriter = Rewriter(function)
+        rewriter.rewrite(lambda value: _extend(rewriter, value) if value in extended else rewriter.keep(value))
+        tidy(function)
+
+
+def _seal_chains(function: Function, joins: list[Value]) -> set[Value]:
+    """Gives the joins that may now extend their texts."""
     homes = {value: block for block in function.blocks for value in (*block.phis, *block.body)}
     followers: dict[Value, list[Value]] = {}
     for value in homes:
@@ -51,11 +59,8 @@ def append_in_place(function: Function) -> None:
         if is_seldom_sealed and _is_one_variable(chain, uses):
             extended |= {member for member in chain if member.op is ops.TEXT_CONCAT}
             escapes += leaving
-    if extended:
-        _seal(function, escapes, homes)
-        rewriter = Rewriter(function)
-        rewriter.rewrite(lambda value: _extend(rewriter, value) if value in extended else rewriter.keep(value))
-        tidy(function)
+    _seal(function, escapes, homes)
+    return extended
 
 
 def _sources(value: Value) -> list[Value]:

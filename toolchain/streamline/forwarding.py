@@ -53,7 +53,7 @@ def forward_reads(function: Function, origins_of: Callable[[Value], int] = lambd
                 for key, held in zip(value.aux.keys, value.args[value.aux.has_prototype :], strict=True):
                     read = Value(ops.GET_FIELD, [value, constant(key)])
                     known[ops.GET_FIELD, None, *map(identity, read.args)] = read, replacements.get(held, held)
-            elif op in _READ_BY or op in _SHARED:
+            elif (op in _READ_BY and not _stores_joined_text(value)) or op in _SHARED:
                 args = [replacements.get(arg, arg) for arg in value.args]
                 held = args.pop() if op in _READ_BY else value
                 place = _READ_BY.get(op, op), value.aux, *map(identity, args)
@@ -68,6 +68,12 @@ def forward_reads(function: Function, origins_of: Callable[[Value], int] = lambd
         for block in function.blocks:
             block.body = [value for value in block.body if value not in replacements]
         substitute(function, replacements)
+
+
+def _stores_joined_text(store: Value) -> bool:
+    """Any other use of that text would keep it from growing in place."""
+    stored = store.args[-1]
+    return store.op is ops.STORE_GLOBAL and stored.op is ops.ADD and stored.kinds & ~k.HEAP == k.TEXT
 
 
 def may_change(write: Value, access: Value, origins_of: Callable[[Value], int]) -> bool:

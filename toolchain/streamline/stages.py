@@ -18,6 +18,7 @@ from toolchain.streamline.layouts import choose_layouts
 from toolchain.streamline.memory import Memory
 from toolchain.streamline.redundancy import remove_redundancy
 from toolchain.streamline.scalars import replace_scalars
+from toolchain.streamline.shared_appends import find_shared_appends
 from toolchain.streamline.signatures import find_effects, trim_parameters
 from toolchain.streamline.singletons import made_once, move_singletons
 from toolchain.streamline.specialise import specialise_function
@@ -135,8 +136,9 @@ class Round:
             add_side_exits(function)
 
     def specialise(self) -> None:
+        appends = find_shared_appends(self.solver, [] if self.for_interpreter else self.program.functions)
         knowledge = Knowledge(
-            self.solver, self.once, choose_layouts(self.solver), self.memory, self.for_interpreter, {}
+            self.solver, self.once, choose_layouts(self.solver), self.memory, self.for_interpreter, {}, appends
         )
         for function in self.program.functions:
             specialise_function(knowledge, function)

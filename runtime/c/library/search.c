@@ -59,11 +59,23 @@ PIT_WARM static uint32_t locate(Value text, Value target, uint32_t from) {
 
 PIT_INLINE bool are_texts(Value first, Value second) { return pit_value_is_text(first) && pit_value_is_text(second); }
 
-PIT_WARM Value pit_search_text(Value text, Value target, Value from) {
+PIT_WARM static Value search_any(Value text, Value target, Value from) {
   uint32_t start;
   if (!are_texts(text, target) || !pit_read_position(from, 0, pit_text_length(text), &start)) return PIT_NULL;
   uint32_t found = locate(text, target, start);
   return found == NOWHERE ? PIT_NULL : pit_from_int((int32_t)found);
+}
+
+/* Many searches only ask whether a short text has some character. */
+PIT_WARM Value pit_search_text(Value text, Value target, Value from) {
+  uint32_t point = pit_ascii_point(target);
+  if (from != PIT_NULL || pit_is_num(target) || point >= 128) return search_any(text, target, from);
+  const PitText *flat = pit_to_pointer(text);
+  if (!pit_value_is_text(text) || flat->hash & 1) return search_any(text, target, PIT_NULL);
+  for (const uint8_t *next = flat->characters, *end = next + pit_text_length(text); next != end;) {
+    if (*next++ == point) return pit_from_int((int32_t)(next - 1 - flat->characters));
+  }
+  return PIT_NULL;
 }
 
 __attribute__((noinline)) static bool text_stands_at(Value text, Value target, uint32_t start) {

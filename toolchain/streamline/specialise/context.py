@@ -18,6 +18,7 @@ from toolchain.streamline.edit import Fallback
 from toolchain.streamline.fold import Folder
 from toolchain.streamline.memory import Callees, Memory
 from toolchain.streamline.nulls import REQUIRE
+from toolchain.streamline.shared_appends import SharedAppends
 from toolchain.streamline.specialise.sums import Trees
 
 
@@ -28,6 +29,7 @@ class Knowledge(NamedTuple):
     memory: Memory
     for_interpreter: bool  # there a generic operation is one dispatch, and its guards would be several
     key_lists: dict[tuple[Constant, ...], StaticArray]  # made for computed keys, one of each
+    appends: SharedAppends
 
 
 Rule = Callable[["Specialiser", Value], Value | None]

@@ -171,8 +171,16 @@ def concatenate(context: Specialiser, value: Value) -> Value | None:
     otherwise = context.slow_path(value) if gives_null else context.failure(value)
     _require_texts(context, value, otherwise)
     adds_a_byte = is_ascii(context.origins, tail) and is_character(context.origins, tail)
-    joined = context.emit(ops.TEXT_CONCAT, list(value.args), adds_a_byte)
+    op = ops.TEXT_EXTEND if value in context.knowledge.appends.extended else ops.TEXT_CONCAT
+    joined = context.emit(op, list(value.args), adds_a_byte)
     return otherwise.join(context.describe(joined, context.origins.restrict(context.fact_of(value), k.TEXT)))
+
+
+def load_global(context: Specialiser, value: Value) -> Value | None:
+    context.keep(value)
+    if value in context.knowledge.appends.sealed:
+        context.emit(ops.TEXT_SEAL, [value])
+    return value
 
 
 def order_texts(context: Specialiser, value: Value, relation: Op) -> Value | None:
@@ -249,5 +257,6 @@ RULES: dict[Op, Rule] = {
     ops.FIRST_CODE_POINT: first_code_point,
     ops.SOLE_CODE_POINT: first_code_point,
     ops.EQUAL: equal,
+    ops.LOAD_GLOBAL: load_global,
     texts.SLICE_TEXT: slice_text,
 }
