@@ -253,6 +253,15 @@ CLAIMS = {
         lacks("new_record"),
         skipping("unpack"),
     ),
+    "a small hot function that loops is inlined": Claim(
+        """def digits = function(n, base) { var count = 1; for (var m = n; m >= base; m = floor(m / base)) count++
+          return count }
+        var s = 0
+        for (var i = 0; i < 999; i++) s ^= digits(i, 10) + digits(i, 2)
+        print(s)""",
+        lacks("call_direct"),
+        replacing(inline, "_ROOM", 0),
+    ),
     "a vector in a field is not allocated": Claim(VECTORS, lacks("new_record"), skipping("flatten")),
     "methods that are added to a prototype are constants": Claim(
         VECTORS, lacks("new_record"), replacing(constructors, "_publish_late", lambda _: None)

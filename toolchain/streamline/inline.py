@@ -6,6 +6,7 @@ Needs: direct calls, weights.  Keeps: SSA, weights.
 from collections import Counter
 from functools import cache
 
+from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Exit, Function, Site, Value
 from toolchain.mcode.unchecked import CALL_DIRECT
@@ -16,6 +17,7 @@ from toolchain.streamline.tidy import tidy
 # Sizes are in the builder's operations.
 _TINY = 8  # no bigger than its call
 _SMALL = 24
+_SMALL_LOOP = 30
 _MEDIUM = 70
 _SOLE_CALLEE = 300
 _LARGEST_CALLER = 700
@@ -23,6 +25,7 @@ _SMALL_RECURSIVE = 20
 _DEEPEST = 24  # calls inlined into one another, each of which a site must name
 _WARM = 8.0  # runs of the call
 _HOT = 200.0
+_ROOM = 900  # a program of more than this has no fast memory to spare for copies of loops
 _GROWTH_ALLOWED = 1500  # beyond tiny and singly called functions, plus half of the program's size
 
 
@@ -34,6 +37,7 @@ class Inliner:
         self.call_counts = Counter(call.aux for function in functions for call in direct_calls(function))
         self.sizes = {function: size_of(function) for function in functions}
         self.growth_left = _GROWTH_ALLOWED + sum(self.sizes.values()) // 2
+        self.room = _ROOM - sum(self.sizes.values())
         self.finished: set[Function] = set()  # and so ready to be inlined
         self.recursive: set[Function] = set()
         self.looping: set[Function] = set()
@@ -84,7 +88,13 @@ class Inliner:
         if self.call_counts[callee] == 1 and callee not in self.entered:
             # A loop stays out of code that hardly runs, so that it alone can be placed in fast memory.
             return size <= _SOLE_CALLEE and (runs >= _WARM or callee not in self.looping)
-        if callee in self.looping or size > min(_MEDIUM if runs >= _HOT else _SMALL, self.growth_left):
+        if callee in self.looping:
+            # The call is a small part of a long loop's cost, unless a constant can simplify that loop.
+            has_constant = any(arg.op is ops.CONSTANT and arg.kinds == k.INT for arg in call.args)
+            if runs < _HOT or size > min(_MEDIUM if has_constant else _SMALL_LOOP, self.room):
+                return False
+            self.room -= size
+        elif size > min(_MEDIUM if runs >= _HOT else _SMALL, self.growth_left):
             return False
         self.growth_left -= size
         return True
