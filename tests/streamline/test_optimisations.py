@@ -377,6 +377,21 @@ CLAIMS = {
         lambda program: hot_ops(program)["new_record"] == 1 and lacks("has_room", "array_for_range")(program),
         skipping("fuse"),
     ),
+    "what nothing writes to need not be made stone": Claim(
+        """def point = (x, y) => stone({x, y}), all = array(9, i => point(i, 0))
+        for (var i = 0; i < 99; i++) all[i % 9] = point(all[0].y, i)
+        print(all[3].x)""",
+        lacks("stone"),
+        replacing(fold.Folder, "_may_notice_stone", lambda *_: True),
+    ),
+    "isa follows prototypes inline": Claim(
+        """def Base = {hp: 1}, Child = meme(Base), all = array(9, i => meme(i & 1 ? Base : Child))
+        var s = 0
+        for (var i = 0; i < 99; i++) if (isa(all[i % 9], Child)) s ^= i
+        print(s)""",
+        lacks("proto"),
+        without_rule(ops.PROTO),
+    ),
     "a load that a loop repeats leaves it": Claim(
         """def world = {gravity: 2}, speeds = array(9, 0)
         def fall = function() { for (var i = 0; i < 9; i++) speeds[i] = world.gravity }

@@ -9,6 +9,7 @@ from toolchain.mcode.constants import Shape, StaticRecord
 from toolchain.mcode.effects import CALLS, DISRUPTS, WRITES
 from toolchain.mcode.ir import Block, Exit, Function, KindTest, Value, constant
 from toolchain.streamline.analysis.facts import Fact
+from toolchain.streamline.analysis.origins import CHANGED, COMPARED
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.texts import is_unique
 from toolchain.streamline.characters import expose_characters
@@ -108,7 +109,7 @@ class Folder(Rewriter):
             place = self.solver.globals[value.aux]
             if not place.users or self.origins.constant_in(place.fact):
                 return None
-        elif op is ops.STONE and not self._holds_heap(self.facts_of(value)[0]):
+        elif op is ops.STONE and not self._may_notice_stone(self.facts_of(value)[0]):
             return None
         elif op in _CONVERSIONS and not self.facts_of(value)[0].kinds & ~op.result:
             return value.args[0]
@@ -121,8 +122,17 @@ class Folder(Rewriter):
             result = (value.op is ops.GET_INDEX and self._choose_by_key(value)) or self.lower(value)
         return constant(known[0]) if known else result
 
-    def _holds_heap(self, fact: Fact) -> bool:
-        return bool(self.origins.kinds_of(fact) & k.HEAP)
+    def _may_notice_stone(self, fact: Fact) -> bool:
+        """Whether the program may write to the value or to anything in it, or ask if that is stone."""
+        seen = ~self.origins.in_heap | self.origins.of_kind[k.TEXT]
+        pending = fact.origins
+        while found := self.origins.listed(pending & ~seen):
+            seen |= pending
+            for origin in found:
+                if origin.marks & (CHANGED | COMPARED):
+                    return True
+                pending |= origin.held() if origin.kind & (k.ARRAY | k.RECORD) else 0
+        return False
 
     def _cannot_disrupt(self, value: Value) -> bool:
         op = value.op
