@@ -259,3 +259,17 @@ def test_only_the_last_of_two_stores_to_a_variable_is_made_unless_a_call_lies_be
     code.give(0)
     tidy(code.function)
     assert [instr.args[0] for instr in code.function.instructions() if instr.op == "storew"] == [second, first]
+
+
+def test_the_sign_of_a_guarded_sum_needs_no_comparison():
+    code, left, right = begin()
+    total = code.emit("add", left, right)
+    overflow, negative = code.cold_block(), code.new_block(0.5)
+    code.require(Comparison("eq", code.emit("add_overflows", left, right)), overflow)
+    code.require(Comparison("sge", total, 0), negative, 0.5)
+    code.give(total)
+    for block, result in ((overflow, 1), (negative, 0)):
+        code.enter(block)
+        code.give(result)
+    assert "adds" in mnemonics(code)
+    assert "cmp" not in mnemonics(code)

@@ -19,6 +19,8 @@ _MOST_LINES = 6
 _RARE = 0.02
 _IMPLIED = {"eq": "le ls", "gt": "ge ne", "lt": "le", "hi": "hs ne", "lo": "ls"}
 _IMPLIED_BY_CMP = _IMPLIED | {"eq": "le ls ge hs", "lt": "le ne", "lo": "ls ne"}
+_SIGNED = ("eq", "ne", "lt", "le", "gt", "ge")
+_SUM = re.compile(r"(?:add|sub|rsb)s (\w+),.*")
 _REGISTER = re.compile(r"\b(?:r\d+|ip|sp|lr)\b")
 _WRITES_FIRST_OPERAND = re.compile(r"(?:ldr\w*|add|sub|rsb|and|orr|eor|bic|mov|mvn|lsl|lsr|asr|mul|mla) (\w+),")
 
@@ -49,6 +51,8 @@ def share_branches(blocks: list[Block]) -> None:
 
 def drop_repeats(blocks: list[Block]) -> None:
     """Removes a block's first line if the only way in has just made the same comparison, or shown it needless."""
+    for block in blocks:
+        _test_sign_of_sum(block)
     for block in reversed(blocks):
         if not _ends_with_comparison(block):
             continue
@@ -59,6 +63,18 @@ def drop_repeats(blocks: list[Block]) -> None:
                 repeats.append(comparison.replace("cmp", "mov"))
             if len(succ.preds) == 1 and succ.lines and succ.lines[0].text in repeats:
                 del succ.lines[0]
+
+
+def _test_sign_of_sum(block: Block) -> None:
+    """A sum that has not overflowed has set the flags as a comparison with zero would."""
+    if block.jump is not Jump.JNZ or block.condition not in ("vs", "vc") or not block.lines:
+        return
+    total = _SUM.fullmatch(block.lines[-1].text)
+    onward = block.succs[block.condition == "vs"]
+    if total and len(onward.preds) == 1 and onward.jump is Jump.JNZ and onward.condition in _SIGNED and onward.lines:
+        *stores, test = onward.lines
+        if test.text == f"cmp {total[1]}, #0" and all(line.text.startswith("str ") for line in stores):
+            onward.lines = stores
 
 
 def _ends_with_comparison(block: Block) -> bool:

@@ -12,7 +12,7 @@ _LONGEST_TEST = 4
 _LONGEST_UNROLLED = 28  # lines, all copies together
 _MOST_COPIES = 4
 _BUSY_SHARE = 0.05
-_LIKELY = 0.7
+_LIKELY = 0.55
 _SIGNED = {"eq": operator.eq, "ne": operator.ne, "lt": operator.lt, "le": operator.le}
 _SIGNED |= {"gt": operator.gt, "ge": operator.ge}
 

@@ -48,7 +48,7 @@ _EXTENSIONS = {"extub": (24, "shr"), "extsb": (24, "sar"), "extuh": (16, "shr"),
 _DIVISIONS = {"div": ("__aeabi_idiv", 0), "udiv": ("__aeabi_uidiv", 0)}
 _DIVISIONS |= {"rem": ("__aeabi_idivmod", 1), "urem": ("__aeabi_uidivmod", 1)}
 BARRIER = "pit_barrier"
-_OLD_SHARE = 0.55  # of the slots that reach a barrier
+_OLD_SHARE = 0.35  # of the slots that reach a barrier
 
 
 class Definition(NamedTuple):
