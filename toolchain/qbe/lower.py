@@ -12,7 +12,7 @@ from toolchain.qbe.builder import Comparison, Decision, Join
 from toolchain.qbe.context import RULES, Context, Lowered, Unpacked
 from toolchain.qbe.fractions import doubles, steps
 from toolchain.qbe.fractions.form import NUMERIC, Form, lower_run
-from toolchain.qbe.fractions.likely import Fractions
+from toolchain.qbe.fractions.likely import Doubts, Fractions, doubts_about
 from toolchain.qbe.ranges import merge_range_tests
 from toolchain.qbe.retests import skip_retests
 from toolchain.qbe.rules import calls, integers, kind_tests, numbers, objects, searches, tables  # noqa: F401
@@ -31,8 +31,9 @@ def lower_program(program: ir.Program, options: BuildOptions) -> il.Module:
     layout = Layout(program, options)
     form = _FORMS.get((program.numbers, options.target != "gba"))
     lines: dict[il.SourceLine, int] = {}
+    doubts = None if form else doubts_about(program.functions)
     module = il.Module()
-    module.functions = [_Lowering(source, layout, form, lines).run() for source in layout.reached_functions()]
+    module.functions = [_Lowering(source, layout, form, doubts, lines).run() for source in layout.reached_functions()]
     module.data = layout.finish()
     # Only the calls that a trace can stop at take room in the image. The other instructions' lines come after those.
     module.sites += [il.SourceLine(site.file, site.line, site) for site in layout.sites.sites if site is not None]
@@ -46,12 +47,17 @@ def lower_program(program: ir.Program, options: BuildOptions) -> il.Module:
 
 class _Lowering:
     def __init__(
-        self, source: ir.Function, layout: Layout, form: type[Form] | None, lines: dict[il.SourceLine, int]
+        self,
+        source: ir.Function,
+        layout: Layout,
+        form: type[Form] | None,
+        doubts: Doubts | None,
+        lines: dict[il.SourceLine, int],
     ) -> None:
         self.source = source
         self.lines = lines
         self.context = context = Context(source, layout)
-        fractions = Fractions(source, overflow_is_null=layout.word_bytes == 4)
+        fractions = Fractions(source, overflow_is_null=layout.word_bytes == 4, doubts=doubts)
         context.fractional = fractions.likely
         context.form = form(context) if form else None
         self.unpacked = fractions.unpacked(context.form) if context.form else set()

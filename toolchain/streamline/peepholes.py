@@ -78,6 +78,10 @@ def same(value: Value, emit: Emit) -> Value | None:
         return constant(same_constant(left, right))
     if left is right or not left.kinds & right.kinds & ~k.HEAP:
         return constant(left is right)
+    if left.op is unchecked.INT_REMAINDER and integer_in(right) == 0:
+        divisor = integer_in(left.args[1]) or 0
+        if divisor > 0 and divisor.bit_count() == 1:  # the dividend's sign makes no difference
+            return emit(ops.SAME, [emit(unchecked.INT_AND, [left.args[0], constant(divisor - 1)]), right])
     if left.kinds == k.BITS and _is_taggable(left) and _is_taggable(right):
         return emit(ops.SAME, [_tagged(left, emit), _tagged(right, emit)])
     return None

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from enum import Enum
 
 from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.ir import Function, Value
@@ -10,8 +11,34 @@ from toolchain.qbe.fractions.form import INSTRUCTIONS, NUMERIC, Form
 _LEAST_REUSE = 2
 
 
+class Doubts(Enum):
+    """Where a fraction takes a call of the runtime, it pays to try integers first on more values."""
+
+    QUOTIENTS = "a whole number over a constant, and what is computed from that alone"
+    ALL = "every number: the program has no other source of fractions"
+
+
+def doubts_about(functions: Iterable[Function]) -> Doubts:
+    for function in functions:
+        for value in function.values():
+            if any(operand.kinds == kinds.FRACTION for operand in value.args) or _divides_by_variable(value):
+                return Doubts.QUOTIENTS
+    return Doubts.ALL
+
+
+def _divides_by_variable(value: Value) -> bool:
+    return value.op is unchecked.NUM_DIVIDE and value.args[1].op is not ops.CONSTANT
+
+
+def _is_probably_whole(value: Value, doubts: Doubts) -> bool:
+    """Unless it is computed from a likely fraction."""
+    if value.kinds & kinds.INT and (value.op is ops.PHI or isinstance(value.aux, unchecked.Operands)):
+        return not _divides_by_variable(value)
+    return doubts is Doubts.ALL and bool(value.kinds & kinds.INT)
+
+
 class Fractions:
-    def __init__(self, function: Function, overflow_is_null: bool) -> None:
+    def __init__(self, function: Function, overflow_is_null: bool, doubts: Doubts | None = None) -> None:
         self._users: dict[Value, list[Value]] = defaultdict(list)
         for value in function.values():
             if value.op is ops.PHI or isinstance(value.aux, unchecked.Operands):
@@ -20,6 +47,8 @@ class Fractions:
         self._function = function
         sources = [value for value in self._users if _is_source(value, overflow_is_null)]
         sources += [value for value in function.values() if value.op is unchecked.NUM_DIVIDE]
+        if doubts is not None:
+            sources = [value for value in sources if not _is_probably_whole(value, doubts)]
         self.likely = self._spread(sources, _may_be_fraction)
 
     def unpacked(self, form: Form) -> set[Value]:

@@ -16,7 +16,7 @@ from toolchain.qbe.fractions.form import INSTRUCTIONS, NUMERIC, RELATIONS, compa
 from toolchain.qbe.fractions.shortcuts import Mixed, bracket_f32, find_mixed, find_shortcut, order_f32
 from toolchain.qbe.fractions.steps import Steps
 from toolchain.qbe.il import Block, Operand, Temp
-from toolchain.qbe.rules.integers import divide, factors, overflow_test
+from toolchain.qbe.rules.integers import divide, divide_by_constant, factors, overflow_test
 from toolchain.qbe.rules.kind_tests import both_integers, test_kind
 
 _DIVISIONS = {
@@ -81,20 +81,27 @@ def _arithmetic(context: Context, value: Value, tries_integers: bool) -> Operand
 
 
 def _quotient(context: Context, value: Value) -> Operand:
-    """A power of two often divides a whole number exactly. If not, multiplying by its reciprocal is quicker."""
+    """A constant often divides a whole number exactly. If a power of two does not, its reciprocal is quicker to use."""
     dividend = value.args[0]
     divisor = integer_constant(value.args[1]) or 0
-    if not (0 < divisor <= _LARGEST_INVERTED and divisor.bit_count() == 1 and value.aux.left & INT):
+    if not (1 < divisor <= _LARGEST_INVERTED and value.aux.left & INT) or context.block.cold or context.word_bytes == 8:
         return _call_runtime(context, value)
-    if divisor == 1 or context.block.cold or context.word_bytes == 8:
+    is_power_of_two = divisor.bit_count() == 1
+    if dividend in context.fractional and not is_power_of_two:
         return _call_runtime(context, value)
     word = context.word(dividend)
     join, inexact = Join(context, "w"), context.new_block(_FRACTION_SHARE)
-    context.require(Comparison("eq", context.binary("and", word, 2 * divisor - 1)), inexact, _FRACTION_SHARE)
-    join.arrive(context.binary("sar", word, divisor.bit_length() - 1))
+    if is_power_of_two:
+        context.require(Comparison("eq", context.binary("and", word, 2 * divisor - 1)), inexact, _FRACTION_SHARE)
+        join.arrive(context.binary("sar", word, divisor.bit_length() - 1))
+        context.enter(inexact)
+        return join.finish(context.call_arithmetic(unchecked.NUM_MULTIPLY, word, context.word(constant(1 / divisor))))
+    # The product is even, so it never matches a fraction or null.
+    quotient = divide_by_constant(context, unchecked.INT_QUOTIENT, word, divisor, natural=False)
+    context.require(Comparison("eq", context.binary("mul", quotient, divisor), word), inexact, _FRACTION_SHARE)
+    join.arrive(quotient)
     context.enter(inexact)
-    reciprocal = context.word(constant(1 / divisor))
-    return join.finish(context.call_arithmetic(unchecked.NUM_MULTIPLY, word, reciprocal))
+    return join.finish(_call_runtime(context, value))
 
 
 def _division(context: Context, value: Value, tries_integers: bool) -> Operand:
