@@ -5,7 +5,7 @@ Needs: facts, weights.  Breaks: facts.
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Shape, StaticRecord
+from toolchain.mcode.constants import Bits, Shape, StaticRecord
 from toolchain.mcode.effects import CALLS, DISRUPTS, WRITES
 from toolchain.mcode.ir import Block, Exit, Function, KindTest, Value, constant
 from toolchain.streamline.analysis.facts import Fact
@@ -67,14 +67,23 @@ class Folder(Rewriter):
     def lower(self, value: Value) -> Value | None:
         """Emit a value that is not a constant."""
         facts = self.facts_of(value)
-        if value.op is ops.POWER and value in self.harmless and self.origins.constant_in(facts[1]) == (2,):
-            return self.emit(ops.MULTIPLY, [value.args[0]] * 2, kinds=value.kinds)
+        if value.op is ops.POWER and value in self.harmless and (simpler := self._power(value, *facts)):
+            return simpler
         expose_characters(self, value, self.origins, facts)
         divide_as_integers(self.solver, self, value)
         return self.keep(value)
 
     def is_kind(self, value: Value, possible: int, wanted: int) -> Value:
         return self.emit(ops.IS_KIND, [value], KindTest(wanted, possible))
+
+    def _power(self, value: Value, base: Fact, exponent: Fact) -> Value | None:
+        if self.origins.constant_in(exponent) == (2,):
+            return self.emit(ops.MULTIPLY, [value.args[0]] * 2, kinds=value.kinds)
+        fits = exponent.kinds == k.INT and exponent.low >= 0 and exponent.high < k.INT_MAX.bit_length()
+        if fits and self.origins.constant_in(base) == (2,):
+            bits = self.emit(ops.SHIFT_LEFT, [constant(Bits(1)), self.emit(ops.TO_BITS, value.args[1:])])
+            return self.emit(ops.FROM_BITS, [bits], kinds=k.INT)
+        return None
 
     def _cut_dead_code(self) -> None:
         solver = self.solver
