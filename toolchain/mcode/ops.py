@@ -135,6 +135,7 @@ INIT_ELEMENT = primitive("init_element", (ARRAY, INT, ANY), 0, WRITES)
 COPY_RANGE = primitive("copy_range", (ARRAY, INT, INT, INT), ARRAY, READS | ALLOCATES)  # source, start, length
 TAKE_RANGE = primitive("take_range", (ARRAY, INT, INT, INT), ARRAY, READS | ALLOCATES)  # it spoils the source
 CONCATENATE = primitive("concatenate", (ARRAY, ARRAY, INT), ARRAY, READS | ALLOCATES)
+SORTED = primitive("sorted", (ARRAY, ARRAY), ARRAY, READS | ALLOCATES)  # by as many keys: all numbers, or all texts
 # An empty array, with room for a loop from the first operand to the second to fill. They are only a hint.
 ARRAY_FOR_RANGE = primitive("array_for_range", (ANY, ANY), ARRAY, ALLOCATES)
 # A new array or record with the contents of a StaticArray or StaticRecord, to any depth: a large constant literal.

@@ -9,7 +9,7 @@ from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.peepholes import integer_in
 
-_COPIES = (ops.COPY_RANGE, ops.TAKE_RANGE, ops.CONCATENATE)
+_COPIES = (ops.COPY_RANGE, ops.TAKE_RANGE, ops.CONCATENATE, ops.SORTED)
 _MAKERS = (ops.CONSTANT, ops.NEW_ARRAY, ops.FILLED_ARRAY, ops.BLANK_ARRAY, ops.ARRAY_FOR_RANGE, *_COPIES)
 # These keep no operand, or only their last.
 _READS = (ops.GET_INDEX, ops.LENGTH, ops.POP, ops.IS_KIND, ops.TRUTHY, ops.EQUAL, ops.SAME, ops.PRINT, *_COPIES)

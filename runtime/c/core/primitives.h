@@ -52,6 +52,7 @@ Value pit_filled_array(Value length, Value element);
 Value pit_array_for_range(Value from, Value to);
 Value pit_copy_range(Value source, Value from, Value length, Value room);
 Value pit_take_range(Value source, Value from, Value length, Value room);
+Value pit_sorted(Value source, Value keys);
 Value pit_concatenate(Value first, Value second, Value room);
 Value pit_blank_array(Value length);
 void pit_init_element(Value array, Value index, Value element);

@@ -245,6 +245,12 @@ def copy_range(solver: Solver, node: Node) -> Fact:
     return _new_array(solver, node, node.args[2].fact, _contents(solver, node.args[0].fact, k.ARRAY))
 
 
+def sorted_copy(solver: Solver, node: Node) -> Fact:
+    source = node.args[0].fact
+    lengths = _lengths(solver, source)
+    return _new_array(solver, node, lengths, _contents(solver, source, k.ARRAY)) if lengths.kinds else NOTHING
+
+
 def concatenate(solver: Solver, node: Node) -> Fact:
     first, second = (arg.fact for arg in node.args[:2])
     one, other = _lengths(solver, first), _lengths(solver, second)

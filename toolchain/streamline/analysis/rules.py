@@ -63,6 +63,7 @@ RULES: dict[Op, Rule] = {
     ops.BLANK_ARRAY: objects.blank_array,
     ops.COPY_RANGE: objects.copy_range,
     ops.TAKE_RANGE: objects.copy_range,
+    ops.SORTED: objects.sorted_copy,
     ops.CONCATENATE: objects.concatenate,
     ops.INIT_ELEMENT: objects.init_element,
     ops.THAW: objects.thaw,
