@@ -17,7 +17,17 @@ from toolchain.qbe.il import Call, Jump
 from toolchain.qbe.lower import lower_program
 from toolchain.qbe.rules import objects as lowering
 from toolchain.reports.explain import explain
-from toolchain.streamline import constructors, fold, inline, layouts, shared_appends, specialise, stages, walk
+from toolchain.streamline import (
+    constructors,
+    flattening,
+    fold,
+    inline,
+    layouts,
+    shared_appends,
+    specialise,
+    stages,
+    walk,
+)
 from toolchain.streamline.analysis import bounds, ceilings, control, facts, origins, rules
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.specialise import arrays, fields_by_key, records, shapes, sums, texts
@@ -263,6 +273,11 @@ CLAIMS = {
         replacing(inline, "_ROOM", 0),
     ),
     "a vector in a field is not allocated": Claim(VECTORS, lacks("new_record"), skipping("flatten")),
+    "nor is one that is also changed in place": Claim(
+        VECTORS.replace("for (", "all[length(all) - 1].at.y = 3\nfor ("),
+        lacks("new_record"),
+        replacing(flattening, "find_part_uses", lambda *_: None),
+    ),
     "methods that are added to a prototype are constants": Claim(
         VECTORS, lacks("new_record"), replacing(constructors, "_publish_late", lambda _: None)
     ),

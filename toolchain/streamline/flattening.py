@@ -1,20 +1,20 @@
 """Keep the parts of a tuple in the record or the globals that hold it.
 
 Then `body.at = add(body.at, speed)` stores two numbers: it allocates nothing, and leaves nothing for the collector.
+A record that is also changed in place counts as a tuple here, if ownership.py finds that nothing shares it.
 Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
-
-from collections.abc import Callable
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape
-from toolchain.mcode.ir import Block, Function, Global, Value, constant
+from toolchain.mcode.ir import Block, Function, Global, KindTest, Value, constant
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
-from toolchain.streamline.analysis.origins import INSPECTED, KEYED, STONE
+from toolchain.streamline.analysis.origins import CHANGED, COMPARED, INSPECTED, KEYED, STONE
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.edit import Replacements, substitute
-from toolchain.streamline.tidy import tidy
+from toolchain.streamline.edit import Fallback, Rewriter
+from toolchain.streamline.ownership import PartUse, find_part_uses
+from toolchain.streamline.tidy import drop_unreachable, tidy
 from toolchain.streamline.tuples import MAKERS, Form, form_of
 
 _READS = (ops.GET_FIELD, ops.GET_METHOD, ops.LOAD_GLOBAL)
@@ -50,13 +50,14 @@ def flatten_tuples(solver: Solver) -> bool:
     reshaped = taken_apart = 0  # no origin may be both
     for store in _find_stores(solver, places):
         held = _held_in(solver, store, places)
-        form = None if held.kinds & k.NULL else form_of(solver, held)
+        changes = held.kinds == k.RECORD and any(each.marks & CHANGED for each in solver.origins.listed(held.origins))
+        form = None if held.kinds & k.NULL else form_of(solver, held, COMPARED | (STONE if changes else CHANGED))
         if not form or held.origins & (reshaped | store.holders) or store.holders & taken_apart:
             continue
         # Making the holder stone would no longer reach the tuple's prototype.
         if not form.can_be_made and any(origin.marks & STONE for origin in solver.origins.listed(held.origins)):
             continue
-        if _Flattener(solver, store, form, places).run():
+        if _Flattener(solver, store, form, places).run(changes):
             reshaped |= store.holders
             taken_apart |= held.origins
     return bool(taken_apart)
@@ -135,11 +136,21 @@ class _Flattener:
             value.op in (*_READS, *_WRITES) and _name_in(value) in self.names[1:] for value in places
         )
         self.functions = {function: None for function, _ in self.accesses.values()}
-        self.reads: dict[Value, tuple[Value, int]] = {}  # of a part, from a load of the whole
+        # Flattening another store may have found some of them dead.
+        present = {value for function in self.functions for value in function.values()}
+        self.accesses = {value: where for value, where in self.accesses.items() if value in present}
+        self.uses: dict[Value, PartUse] = {}
         self.needed_whole: dict[Value, None] = {}
 
-    def run(self) -> bool:
-        self._follow_loads()
+    def run(self, changes: bool) -> bool:
+        if changes:
+            loads = [value for value in self.accesses if value.op in _READS]
+            stores = {value: self._stored_by(value) for value in self.accesses if value.op not in _READS}
+            if (uses := find_part_uses(self.solver, self.form, list(self.functions), loads, stores)) is None:
+                return False
+            self.uses = uses
+        else:
+            self._follow_loads()
         if self.is_name_taken or not self._is_possible() or self._gain() <= 0:
             return False
         for actor in self.solver.program.actors:
@@ -161,7 +172,7 @@ class _Flattener:
             for use in (*block.phis, *block.body):
                 for load in (arg for arg in use.args if arg in loads):
                     if (index := self.form.part_read_by(use, load)) is not None:
-                        self.reads[use] = load, index
+                        self.uses[use] = PartUse(load, index, None)
                     else:
                         self.needed_whole[load] = None
 
@@ -190,40 +201,49 @@ class _Flattener:
         return gain
 
     def _rewrite(self, function: Function) -> None:
-        replacements: Replacements = {}
+        drop_unreachable(function)  # which puts each load before its uses
+        rewriter = Rewriter(function)
         loaded: dict[Value, list[Value]] = {}
-        for block in function.blocks:
-            body, block.body = block.body, []
-            for value in body:
-                if value not in self.accesses:
-                    block.body.append(value)
-                elif value.op in _READS:
-                    parts = loaded[value] = self._each_part(value, lambda _: [])
-                    replacements[value] = self.form.make(parts, value.site)
-                    block.body += [*parts, replacements[value]]
-                else:
-                    self._write(value, block.body)
-        replacements |= {read: loaded[load][index] for read, (load, index) in self.reads.items() if load in loaded}
-        for block in function.blocks:
-            block.body = [value for value in block.body if value not in replacements]
-        substitute(function, replacements)
+
+        def rule(value: Value) -> Value | None:
+            if use := self.uses.get(value):
+                if use.via:
+                    return self._use_in_holder(rewriter, value, use.via, use.part)
+                return (loaded.get(use.whole) or self.form.parts_of(use.whole, [], None))[use.part]
+            if value not in self.accesses:
+                return rewriter.keep(value)
+            if value.op not in _READS:
+                return self._write(rewriter, value)
+            loaded[value] = [self._access(rewriter, value, index) for index in range(len(self.names))]
+            return rewriter.keep(self.form.make(loaded[value], value.site)) if value in self.needed_whole else None
+
+        rewriter.rewrite(rule)
         tidy(function)
 
-    def _write(self, value: Value, body: list[Value]) -> None:
-        parts = self.form.parts_of(self._stored_by(value), body, value.site)
+    def _use_in_holder(self, rewriter: Rewriter, use: Value, via: Value, index: int) -> Value | None:
+        if use.op is not ops.SET_FIELD:
+            return self._access(rewriter, via, index)
+        if via.op in (ops.GET_FIELD, ops.GET_METHOD):
+            failure = Fallback(rewriter, lambda: rewriter.emit(use.op, [constant(None), *use.args[1:]]), fails=True)
+            failure.require(rewriter.emit(ops.IS_KIND, via.args[:1], KindTest(k.RECORD)))
+        self._access(rewriter, via, index, use.args[2])
+        return None
+
+    def _write(self, rewriter: Rewriter, value: Value) -> Value | None:
+        parts = self.form.parts_of(self._stored_by(value), rewriter.block.body, value.site)
         if value.op is not ops.NEW_RECORD:
-            body += self._each_part(value, lambda index: [parts[index]])
-            return
+            for index, part in enumerate(parts):
+                self._access(rewriter, value, index, part)
+            return None
         value.args[value.aux.word_of(self.name) - 1] = parts[0]
         value.args += parts[1:]
         value.aux = Shape((*value.aux.keys, *map(str, self.names[1:])), value.aux.has_prototype)
-        body.append(value)
+        return rewriter.keep(value)
 
-    def _each_part(self, access: Value, operands: Callable[[int], list[Value]]) -> list[Value]:
-        op = ops.GET_FIELD if access.op is ops.GET_METHOD else access.op
-        return [
-            Value(op, operands(index), name, access.site)
-            if isinstance(name, Global)
-            else Value(op, [access.args[0], constant(name), *operands(index)], None, access.site)
-            for index, name in enumerate(self.names)
-        ]
+    def _access(self, rewriter: Rewriter, via: Value, index: int, *stored: Value) -> Value:
+        """Read or write one part, in the holder that `via` makes or uses."""
+        name = self.names[index]
+        if isinstance(name, Global):
+            return rewriter.emit(ops.STORE_GLOBAL if stored else ops.LOAD_GLOBAL, [*stored], name)
+        holder = via if via.op is ops.NEW_RECORD else via.args[0]
+        return rewriter.emit(ops.SET_FIELD if stored else ops.GET_FIELD, [holder, constant(name), *stored])

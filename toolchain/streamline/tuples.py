@@ -61,11 +61,11 @@ class Form(NamedTuple):
         return self.keys.index(key) if key in self.keys else None
 
 
-def form_of(solver: Solver, fact: Fact) -> Form | None:
+def form_of(solver: Solver, fact: Fact, unwanted: int = CHANGED | COMPARED) -> Form | None:
     """Their form, if all that the fact allows besides null are tuples of one form."""
     kind = fact.kinds & ~k.NULL
     origins = solver.origins.listed(fact.origins) if kind in (k.RECORD, k.ARRAY) else []
-    if not origins or any(each.marks & (CHANGED | COMPARED) for each in origins):
+    if not origins or any(each.marks & unwanted for each in origins):
         return None
     # Printing finds a cycle by identity.
     if any(each.marks & INSPECTED for each in origins) and solver.origins.within(fact.origins) & fact.origins:

@@ -187,6 +187,24 @@ def set_field(context: Specialiser, value: Value) -> Value | None:
     return None
 
 
+def proto(context: Specialiser, value: Value) -> Value | None:
+    receiver = context.facts_of(value)[0]
+    origins = context.origins.among(receiver, k.RECORD)
+    if not origins or not context.guards_pay:
+        return context.generic(value)
+
+    def load(has_prototype: bool, group: list[Origin]) -> Value:
+        if not has_prototype:
+            return constant(None)
+        return context.load(value.args[0], group, _PROTOTYPE_WORD, 0, context.fact_of(value))
+
+    other = context.giving_null()
+    context.require_kind(other, value.args[0], receiver, k.RECORD)
+    plans = {origin: origin.shape.has_prototype if origin.shape else None for origin in origins}
+    reason = "the prototype is looked up at run time: records of many shapes come here"
+    return other.join(dispatch(context, value.args[0], plans, load, lambda: context.generic(value), reason))
+
+
 def new_record(context: Specialiser, value: Value) -> Value | None:
     origin = context.origins.made_by(value, k.RECORD)
     return _make(context, origin, value.args)
