@@ -116,47 +116,36 @@ pit_segment_return:
 /* The stack pointer of the innermost pit_protect. */
 .Lprotection: .space 4
 
-  .section .text.pit_protect, "ax", %progbits
-  .thumb
+/* The section is named as that of a PIT_WARM function. */
+  .section .text.hot.pit_protect, "ax", %progbits
+  .arm
 
 /* bool pit_protect(body, context) */
 entry pit_protect
   .cfi_startproc
-  push {r4-r7, lr}
-  .cfi_def_cfa_offset 20
+  ldr r2, =pit_last_call
+  ldmia r2, {r2, r3}
+  push {r2-r11, lr}
+  .cfi_def_cfa_offset 44
   .cfi_offset lr, -4
-  mov r4, r8
-  mov r5, r9
-  mov r6, r10
-  mov r7, r11
-  push {r4-r7}
-  .cfi_def_cfa_offset 36
-  ldr r4, =pit_last_call
-  ldmia r4!, {r2, r3}
+  .cfi_offset r4, -36
   ldr r4, =.Lprotection
-  ldr r5, [r4]
-  push {r2, r3, r5}
+  ldr r2, [r4]
+  push {r2}
   .cfi_def_cfa_offset 48
-  mov r5, sp
-  str r5, [r4]
-  movs r2, r0
-  movs r0, r1
-  bl .Lcall_body
-  movs r0, #1
-.Lleave:
-  pop {r2, r3, r5}
-  str r5, [r4]
-  ldr r4, =pit_last_call
-  stmia r4!, {r2, r3}
-  pop {r4-r7}
-  mov r8, r4
-  mov r9, r5
-  mov r10, r6
-  mov r11, r7
-  pop {r4-r7}
-  pop {r2}
-.Lcall_body:
+  str sp, [r4]
+  mov r2, r0
+  mov r0, r1
+  mov lr, pc
   bx r2
+  mov r0, #1
+.Lleave:
+  pop {r1-r3}
+  str r1, [r4]
+  ldr r1, =pit_last_call
+  stmia r1, {r2, r3}
+  pop {r4-r11, lr}
+  bx lr
   .cfi_endproc
   .size pit_protect, . - pit_protect
 
@@ -165,13 +154,14 @@ entry pit_unwind
   ldr r0, [r4]
   mov sp, r0
   bl pit_drop_segments
-  movs r0, #0
+  mov r0, #0
   b .Lleave
   .ltorg
   .size pit_unwind, . - pit_unwind
 
 /* Value pit_call_aligned(a, b, c, d, function). Pit frames keep the stack aligned to 4 bytes, and C may count on 8. */
   .section .text.pit_call_aligned, "ax", %progbits
+  .thumb
 entry pit_call_aligned
   .cfi_startproc
   push {r4, r5, lr}

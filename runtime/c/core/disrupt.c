@@ -127,12 +127,12 @@ _Noreturn void pit_out_of_memory(const char *explanation) {
 _Noreturn void pit_stack_overflow(void) { pit_out_of_memory("stack overflow: calls are nested too deeply"); }
 _Noreturn void pit_disrupt(void) { pit_fail("disrupted, and nothing handled it"); }
 
-static void run_body(void *body_then_result) {
+PIT_WARM static void run_body(void *body_then_result) {
   Value *value = body_then_result;
   *value = pit_invoke(*value, PIT_NULL, PIT_NULL, PIT_NULL, PIT_NULL, PIT_NULL);
 }
 
-Value pit_attempt(Value body) {
+PIT_WARM Value pit_attempt(Value body) {
   PitRoots *roots = pit_roots;
   handler_count++;
   bool finished = pit_protect(run_body, &body);

@@ -31,6 +31,7 @@ _VENEER_BYTES = 16  # that the linker may add for each function called
 _FUNCTION = re.compile(r"\w+ .{6}F (\S+)\t(\w+) (?:\.hidden )?(\S+)")
 _RELOCATIONS = re.compile(r"RELOCATION RECORDS FOR \[(\S+)\]:")
 _CALL = re.compile(r"\w+ R_ARM_(?:THM_)?(?:CALL|JUMP24) +(\S+)")
+_ADDRESS = re.compile(r"\w+ R_ARM_ABS32 +(\S+)")
 
 
 class Routine(NamedTuple):
@@ -91,7 +92,7 @@ def _expected_runs(
 
 
 def _catalogue(archive: Path) -> dict[str, Routine]:
-    entry = cache_directory() / "iwram" / digest(["usual functions", archive.name])
+    entry = cache_directory() / "iwram" / digest(["callees", archive.name])
     if not is_cached(entry):
         listing = run_tool([find_arm_tool("objdump"), "--syms", "--reloc", archive])
         write_atomically(entry, json.dumps(_read_listing(listing)).encode())
@@ -114,6 +115,8 @@ def _read_listing(listing: str) -> dict[str, Routine]:
             caller = owners.get(found[1], "")
         elif found := _CALL.fullmatch(line):
             callees[caller].append(found[1])
+        elif (found := _ADDRESS.fullmatch(line)) and sections.get(found[1], "").startswith(_WARM):
+            callees[caller].append(found[1])  # it is handed on, to be called
     return {
         name: Routine(section, sizes[section], callees[name])
         for name, section in sections.items()
