@@ -28,7 +28,7 @@ from toolchain.streamline import (
     stages,
     walk,
 )
-from toolchain.streamline.analysis import bounds, ceilings, control, facts, origins, rules
+from toolchain.streamline.analysis import bounds, ceilings, control, facts, merges, origins, rules
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.specialise import arrays, fields_by_key, records, shapes, sums, texts
 
@@ -194,6 +194,13 @@ CLAIMS = {
         print(n)""",
         lacks("has_key", "delete_key", "has_shape", "was_made_as"),
         replacing(layouts, "_MOST_SHARED", 0),
+    ),
+    "a merge of known records is a literal": Claim(
+        """var e = {x: 0, name: "bat"}
+        for (var i = 0; i < 99; i++) e = object(e, {x: (e.x + i) & 255})
+        print(e)""",
+        lambda program: hot_ops(program)["new_record"] == 1 and not hot_calls(program),
+        replacing(merges, "_MOST_CASES", 0),
     ),
     "a character that is only compared is never made": Claim(
         """def count = function(row) {

@@ -109,6 +109,7 @@ LENGTH = primitive("length", (ANY,), INT | NULL, READS, low=0)
 KEYS = primitive("keys", (ANY,), ARRAY, READS | ALLOCATES)  # a record's own keys
 MEME = primitive("meme", (RECORD | NULL,), RECORD, ALLOCATES)
 COPY_RECORD = primitive("copy_record", (RECORD,), RECORD, READS | ALLOCATES)  # shallow, and of the same shape
+MERGE_RECORDS = primitive("merge_records", (RECORD, RECORD), RECORD, READS | ALLOCATES)  # a copy, with more fields set
 PROTO = primitive("proto", (ANY,), RECORD | NULL)
 STONE = primitive("stone", (ANY,), 0, WRITES)  # deep, through prototypes but not captured variables
 IS_STONE = primitive("is_stone", (ANY,), LOGICAL, READS)

@@ -12,11 +12,10 @@ from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape
 from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Value
+from toolchain.streamline.analysis.merges import plain_shapes
 from toolchain.streamline.analysis.origins import (
     COPIED,
-    DELETED,
     INSPECTED,
-    IS_KEY,
     KEYED,
     LISTED,
     MOST_NAMED_KEYS,
@@ -29,7 +28,6 @@ _MOST_RESERVED = 16
 _MOST_IN_ORDER = 6
 _MOST_SHARED = 16  # fields, for records that meet at a computed key to have them all
 _FEW_RECORDS = 64  # from one literal: these may have a slot for each key that is named
-_MOST_COPIED = 32  # fields, for a copy to be made inline
 _ORDER_SHOWS = INSPECTED | LISTED
 _BY_NAME = (ops.GET_FIELD, ops.GET_METHOD, ops.SET_FIELD)
 _BY_KEY = (ops.GET_INDEX, ops.SET_INDEX, ops.HAS_KEY, ops.DELETE_KEY)
@@ -76,21 +74,9 @@ def _layout(solver: Solver, origin: Origin, made: Shape, keys: tuple[str, ...]) 
 
 
 def _is_made_inline(solver: Solver, maker: Value) -> bool:
-    return maker.op is ops.NEW_RECORD or (maker.op is ops.COPY_RECORD and is_plain_copy(solver, maker))
-
-
-def is_plain_copy(solver: Solver, copy: Value) -> bool:
-    """Whether each source has just the fields of its shape, and the shapes are few enough to test for."""
-    sources = solver.origins.among(solver.nodes[copy].args[0].fact, k.RECORD)
-    for source in sources:
-        if source.shape is None or len(source.shape.keys) > _MOST_COPIED or source.contents.fact.kinds:
-            return False
-        if not all(map(source.always_has, (*source.shape.keys, *source.written))) or (
-            source.in_heap and source.marks & DELETED
-        ):
-            return False
-    may_have_tables = any(source.in_heap and source.marks & IS_KEY for source in sources)  # and so fail any test
-    return len({source.shape for source in sources}) <= (1 if may_have_tables else MOST_TESTS)
+    if maker.op in (ops.COPY_RECORD, ops.MERGE_RECORDS):
+        return plain_shapes(solver, solver.nodes[maker]) is not None
+    return maker.op is ops.NEW_RECORD
 
 
 def _can_reserve(solver: Solver, origin: Origin, key: str) -> bool:

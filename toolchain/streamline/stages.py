@@ -15,6 +15,7 @@ from toolchain.streamline.fusion import fuse_loops
 from toolchain.streamline.inline import Inliner
 from toolchain.streamline.invariants import hoist_invariants
 from toolchain.streamline.layouts import choose_layouts
+from toolchain.streamline.literal_copies import write_copies_as_literals
 from toolchain.streamline.memory import Memory
 from toolchain.streamline.redundancy import remove_redundancy
 from toolchain.streamline.scalars import replace_scalars
@@ -82,6 +83,10 @@ class Round:
     def forward(self) -> None:
         for function in self.program.functions:
             forward_reads(function, self.solver.origins_of)
+
+    def expand_copies(self) -> None:
+        if write_copies_as_literals(self.solver):
+            self._infer()
 
     def flatten(self) -> None:
         if flatten_tuples(self.solver):

@@ -57,6 +57,7 @@ Value pit_concatenate(Value first, Value second, Value room);
 Value pit_blank_array(Value length);
 void pit_init_element(Value array, Value index, Value element);
 Value pit_copy_record(Value source);
+Value pit_merge_records(Value source, Value more);
 Value pit_code_point_at(Value text, Value index);
 Value pit_character(Value code_point);
 Value pit_thaw(Value constant);

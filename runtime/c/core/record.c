@@ -203,6 +203,15 @@ Value pit_copy_record(Value source) {
   return copy;
 }
 
+Value pit_merge_records(Value source, Value more) {
+  PIT_ROOTS(&source, &more);
+  source = pit_copy_record(source);
+  Value key, value;
+  /* A table takes the code of a numeral, so no key that is only passing is stored. */
+  for (uint32_t cursor = 0; pit_record_next(more, &cursor, &key, &value);) pit_record_set(source, key, value);
+  return source;
+}
+
 Value pit_proto(Value record) { return pit_value_is_record(record) ? pit_record_prototype(record) : PIT_NULL; }
 
 PIT_WARM Value pit_stored_keys(Value record) {

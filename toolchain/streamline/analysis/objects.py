@@ -92,29 +92,6 @@ def meme(solver: Solver, node: Node) -> Fact:
     return origin.fact
 
 
-def copy_record(solver: Solver, node: Node) -> Fact:
-    result = NOTHING
-    solver.mark(node.args[0].fact, marks.KEYED | marks.COPIED)
-    for source in solver.origins.among(node.args[0].fact, k.RECORD):
-        if source.shape is None:
-            result = join(result, source.fact)
-            continue
-        copy = solver.origins.made_by(node.value, k.RECORD, source.shape)
-        copy.shape = source.shape
-        solver.mark(copy.fact, solver.marks_of(source) & (marks.DELETED | marks.IS_KEY))
-        solver.store(copy.prototype, solver.read(source.prototype))
-        solver.store(copy.keys, solver.read(source.keys))
-        solver.store_field(copy, None, solver.read(source.contents))
-        for key in (*source.shape.keys, *source.written):
-            solver.store_field(copy, key, solver.read(source.field(key)))
-        for key in list(source.written):
-            solver.note_written(copy, key)
-        for key in list(source.deleted):
-            solver.note_deleted(copy, key)
-        result = join(result, copy.fact)
-    return result
-
-
 def proto(solver: Solver, node: Node) -> Fact:
     record = node.args[0].fact
     result = NULL if record.kinds & ~k.RECORD else NOTHING

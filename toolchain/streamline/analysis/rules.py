@@ -3,7 +3,7 @@
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import INSPECTS, KEEPS, Op
 from toolchain.mcode.primitives.tables import KEY_TEXT, STORED_KEYS
-from toolchain.streamline.analysis import arithmetic, control, facts, objects, texts
+from toolchain.streamline.analysis import arithmetic, control, facts, merges, objects, texts
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.nodes import Node, Rule
 from toolchain.streamline.analysis.origins import INSPECTED
@@ -50,7 +50,8 @@ RULES: dict[Op, Rule] = {
     ops.CAPTURE: objects.capture,
     ops.NEW_RECORD: objects.new_record,
     ops.MEME: objects.meme,
-    ops.COPY_RECORD: objects.copy_record,
+    ops.COPY_RECORD: merges.copy_record,
+    ops.MERGE_RECORDS: merges.copy_record,
     ops.PROTO: objects.proto,
     ops.GET_FIELD: objects.get_field,
     ops.GET_METHOD: objects.get_method,

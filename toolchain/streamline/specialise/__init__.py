@@ -78,6 +78,7 @@ _RULES: dict[Op, Rule] = {
     ops.FROM_UNSIGNED_BITS: numbers.from_bits,
     ops.NEW_RECORD: records.new_record,
     ops.COPY_RECORD: records.copy_record,
+    ops.MERGE_RECORDS: records.copy_record,
     ops.PROTO: records.proto,
     ops.GET_FIELD: records.get_field,
     ops.SET_FIELD: records.set_field,

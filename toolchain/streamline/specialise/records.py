@@ -10,9 +10,9 @@ from toolchain.mcode.constants import Marker, Shape
 from toolchain.mcode.ir import Value, constant
 from toolchain.streamline import memory as places
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
+from toolchain.streamline.analysis.merges import merged_shape, plain_shapes
 from toolchain.streamline.analysis.origins import ESCAPED, STONE, Origin
 from toolchain.streamline.edit import Fallback
-from toolchain.streamline.layouts import is_plain_copy
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.shapes import (
     dispatch,
@@ -227,22 +227,34 @@ def _make(context: Specialiser, origin: Origin, contents: list[Value]) -> Value:
 
 
 def copy_record(context: Specialiser, value: Value) -> Value | None:
-    if not is_plain_copy(context.solver, value):
+    """With a second operand, it merges."""
+    if not plain_shapes(context.solver, context.solver.nodes[value]):
         return context.generic(value)
-    source = value.args[0]
-
-    def copy(shape: Shape, group: list[Origin]) -> Value:
-        origin = context.origins.made_by(value, k.RECORD, shape)
-        contents = (
-            [context.load(source, group, _PROTOTYPE_WORD, 0, origin.prototype.fact)] if shape.has_prototype else []
-        )
-        for key in shape.keys:
-            memory = context.memory.of(group, key, places.ANY_FIELD)
-            contents.append(context.load(source, group, shape.word_of(key), memory, _looked_up(context, group, key)))
-        return _make(context, origin, contents)
 
     def impossible() -> Value:
         raise InternalError("a plain copy has a source that no test finds")
 
-    shapes = {origin: origin.shape for origin in context.origins.among(context.facts_of(value)[0], k.RECORD)}
-    return dispatch(context, source, shapes, copy, impossible, "", always=True)
+    def choose(chosen: list[tuple[Shape, list[Origin]]]) -> Value | None:
+        if len(chosen) == len(value.args):
+            return _merge(context, value, chosen)
+        sources = context.origins.among(context.facts_of(value)[len(chosen)], k.RECORD)
+        shapes = {origin: origin.shape for origin in sources}
+        record = value.args[len(chosen)]
+        return dispatch(context, record, shapes, lambda *case: choose([*chosen, case]), impossible, "", always=True)
+
+    return choose([])
+
+
+def _merge(context: Specialiser, value: Value, chosen: list[tuple[Shape, list[Origin]]]) -> Value:
+    shape = merged_shape(*(each for each, _ in chosen))
+    origin = context.origins.made_by(value, k.RECORD, shape)
+    contents = []
+    if shape.has_prototype:
+        contents.append(context.load(value.args[0], chosen[0][1], _PROTOTYPE_WORD, 0, origin.prototype.fact))
+    for key in shape.keys:
+        operand = -1 if key in chosen[-1][0].keys else 0
+        source, group = chosen[operand]
+        memory = context.memory.of(group, key, places.ANY_FIELD)
+        found = _looked_up(context, group, key)
+        contents.append(context.load(value.args[operand], group, source.word_of(key), memory, found))
+    return _make(context, origin, contents)

@@ -21,7 +21,8 @@ from toolchain.streamline.nulls import REQUIRE
 
 _ARRAY_MAKERS = (ops.NEW_ARRAY, ops.FILLED_ARRAY, ops.BLANK_ARRAY, ops.ARRAY_FOR_RANGE)
 _MAKERS = (*_ARRAY_MAKERS, ops.NEW_RECORD, ops.MEME, ops.NEW_CELL)
-_COPIERS = (ops.COPY_RECORD, ops.COPY_RANGE, ops.TAKE_RANGE, ops.CONCATENATE, ops.SORTED)  # they look no deeper
+# These look no deeper.
+_COPIERS = (ops.COPY_RECORD, ops.MERGE_RECORDS, ops.COPY_RANGE, ops.TAKE_RANGE, ops.CONCATENATE, ops.SORTED)
 _FIELD_READS = (ops.GET_FIELD, ops.GET_METHOD)
 _INDEXED = (ops.GET_INDEX, ops.SET_INDEX)
 _KEYED = (*_INDEXED, ops.HAS_KEY, ops.DELETE_KEY)  # an error may show the key
