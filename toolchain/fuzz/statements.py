@@ -232,6 +232,7 @@ _RECORDS = [
         sees="I:int",
         repeats=4,
     ),
+    Rule("R = object(#rec, #bool ? {x: #int} : #rec)\n#body\nprint(R.x, R.late, R.tag)", 3, new="R:rec"),
     Rule("P = R.x\nR[#key] = #int\nprint(P, R.x, R.z, R.late)", 3, new="P:int", use="R:rec"),
     Rule("A = array(R)\nfor (I = 0; I < length(A); I++) print(R[A[I]] == #rec[A[I]])", new="A:any I:int", use="R:rec"),
     Rule(
@@ -336,6 +337,7 @@ PHRASES = {
     "brim": ["I", "I", "#slot", "#int & 1", "#int & 7"],
     "key": [
         *('"#field"', '(#bool ? "#field" : "#field")', '["#field", "#field", "#field", #word][#int & 3]') * 3,
+        *("text(#int & 3)", "`${#int & 1},${#int}`", '"xy1"[#int & 1]'),
         *('trim(" #field")', "character(120 + (#int & 3))", 'text("a late x", #slot + 1, 6)', '(#seldom ? #any : "x")'),
     ],
 }
