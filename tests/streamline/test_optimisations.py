@@ -156,7 +156,7 @@ CLAIMS = {
         lacks("get_field", "set_field", "has_shape"),
         lambda patch: (
             patch.setitem(rules.RULES, ops.COPY_RECORD, lambda *_: facts.unknown(kinds.RECORD)),
-            without_rule(ops.COPY_RECORD)(patch),
+            replacing(merges, "_MOST_CASES", 0)(patch),
         ),
     ),
     "a key that is one of some literals is not looked up": Claim(
@@ -199,7 +199,7 @@ CLAIMS = {
         """var e = {x: 0, name: "bat"}
         for (var i = 0; i < 99; i++) e = object(e, {x: (e.x + i) & 255})
         print(e)""",
-        lambda program: hot_ops(program)["new_record"] == 1 and not hot_calls(program),
+        lacks("merge_records", "new_record"),
         replacing(merges, "_MOST_CASES", 0),
     ),
     "a character that is only compared is never made": Claim(
