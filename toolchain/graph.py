@@ -64,9 +64,9 @@ class Dominators(Generic[N]):
 
     def _find_parents(self) -> list[int]:
         position = self.position
-        preds = [
-            sorted((position[pred] for pred in block.preds if pred in position), reverse=True) for block in self.order
-        ]
+        preds = [[position[pred] for pred in block.preds if pred in position] for block in self.order]
+        for several in preds:
+            several.sort(reverse=True)
         parents = [0] + [-1] * (len(preds) - 1)
         changed = True
         while changed:

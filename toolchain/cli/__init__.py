@@ -5,6 +5,7 @@ Each subcommand is the module of its name in this folder, imported only when it 
 """
 
 import argparse
+import atexit
 import gc
 import os
 import sys
@@ -27,6 +28,7 @@ COMMANDS = {
     "audit": "check a ROM for what mGBA forgives and a console does not",
     "doctor": "show which tools are installed, and how to install the rest",
 }
+_BUILD_ONCE = ("build", "run")
 
 # As a shell reports a process that SIGINT or SIGPIPE has ended.
 _INTERRUPTED = 130
@@ -40,7 +42,7 @@ def main(words: Sequence[str] | None = None) -> int:
     if sys.stdout is None:  # it was closed, as by `>&-`
         return _PIPE_CLOSED
     try:
-        status = _dispatch(list(sys.argv[1:] if words is None else words))
+        status = _dispatch(list(sys.argv[1:] if words is None else words), owns_process=words is None)
         sys.stdout.flush()
         trim_cache_hourly()
         return status
@@ -62,7 +64,14 @@ def main(words: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _dispatch(words: list[str]) -> int:
+def _spare_collections(arguments: argparse.Namespace) -> None:
+    """For a process that ends with its command. Freeing a large build's objects would take a third of its time."""
+    atexit.register(gc.freeze)
+    if arguments.command in _BUILD_ONCE and not getattr(arguments, "watch", False):
+        gc.disable()
+
+
+def _dispatch(words: list[str], owns_process: bool) -> int:
     parser = argparse.ArgumentParser("pit", description="Compiles Pit programs for the Game Boy Advance.")
     parser.add_argument("--version", action="store_true", help="show pit's version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
@@ -71,6 +80,8 @@ def _dispatch(words: list[str]) -> int:
         if words[:1] == [name]:
             import_module(f"{__name__}.{name}").configure(subparser)
     arguments = parser.parse_args(words)
+    if owns_process:
+        _spare_collections(arguments)
     if arguments.version:
         print(f"pit {_version()}")
     elif arguments.command is None:

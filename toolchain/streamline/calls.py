@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from toolchain.graph import callers_first
-from toolchain.mcode import ops, unchecked
+from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.constants import Constant, StaticArray, StaticFunction, StaticRecord
 from toolchain.mcode.ir import Block, Function, Program, Value, constant
 from toolchain.streamline.analysis.solver import Solver
+
+_MAY_NAME_FUNCTIONS = kinds.FUNCTION | kinds.ARRAY | kinds.RECORD
 
 
 def direct_calls(function: Function) -> Iterator[Value]:
@@ -59,7 +61,9 @@ def _named_by(function: Function, seen: set[Constant]) -> Iterator[tuple[Functio
     for value in function.values():
         if isinstance(value.aux, Function):
             yield value.aux, value.op is unchecked.CALL_DIRECT
-        constants += [arg.aux for arg in value.args if arg.op is ops.CONSTANT]
+        for arg in value.args:
+            if arg.op is ops.CONSTANT and arg.kinds & _MAY_NAME_FUNCTIONS:
+                constants.append(arg.aux)
     for each in constants:
         if isinstance(each, StaticFunction):
             yield each.function, False

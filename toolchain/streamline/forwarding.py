@@ -40,7 +40,9 @@ def forward_reads(function: Function, origins_of: Callable[[Value], int] = lambd
 
     for block in dominators.order:
         first, *others = [at_end[pred] for pred in block.preds if pred in at_end] or [{}]
-        known = {place: seen for place, seen in first.items() if all(other.get(place) is seen for other in others)}
+        known = first.copy()
+        for other in others:
+            known = {place: seen for place, seen in known.items() if other.get(place) is seen}
         if known and block in loops and loops[block].header is block:
             writes = [value for member in loops[block].blocks for value in member.body if value.op.effects & WRITES]
             for write in writes[:_MOST_WRITES]:

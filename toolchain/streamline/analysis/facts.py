@@ -57,13 +57,18 @@ def logical(may_be_true: object, may_be_false: object) -> Fact:
 
 def join(old: Fact, new: Fact) -> Fact:
     """Gives `old` itself when `new` adds nothing."""
-    kinds, low, high, origins = old
-    if not kinds:
+    if old is new:
+        return old
+    if not old.kinds:
         return new if new.kinds else old
+    kinds, low, high, origins = old
     new_kinds, new_low, new_high, new_origins = new
     if kinds | new_kinds == kinds and low <= new_low and new_high <= high and origins | new_origins == origins:
         return old
-    return Fact(kinds | new_kinds, min(low, new_low), max(high, new_high), origins | new_origins)
+    # No line of the compiler runs more often, so it does without `min`, `max` and the constructor's own call.
+    low = low if low < new_low else new_low
+    high = high if high > new_high else new_high
+    return tuple.__new__(Fact, (kinds | new_kinds, low, high, origins | new_origins))
 
 
 def with_range(fact: Fact, low: int, high: int) -> Fact:

@@ -167,9 +167,10 @@ class Origins:
     def listed(self, mask: int) -> list[Origin]:
         origins = []
         while mask:
-            lowest = mask & -mask
-            origins.append(self.all[lowest.bit_length() - 1])
-            mask ^= lowest
+            origin = self.all[mask.bit_length() - 1]
+            origins.append(origin)
+            mask ^= origin.bit
+        origins.reverse()
         return origins
 
     def within(self, holders: int) -> int:

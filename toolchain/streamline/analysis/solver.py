@@ -84,7 +84,9 @@ class Solver:
                     if not arg.fact.kinds:
                         break
                 else:
-                    self._grow(node, node.rule(self, node))
+                    fact = node.rule(self, node)
+                    if fact is not node.fact:
+                        self._grow(node, fact)
         self._current = None
 
     def _grow(self, place: Place, fact: Fact) -> None:
