@@ -436,6 +436,19 @@ CLAIMS = {
         lambda program: "pit_take_range" in hot_calls(program) and "pit_copy_range" not in hot_calls(program),
         skipping("shift_in_place"),
     ),
+    "nor is one in a global": Claim(
+        """var q = []
+        def take = function() { def head = q[0]; q = array(q, 1); return head }
+        def put = x => { q[] = x }
+        for (var i = 0; i < 99; i++) { put(i); put(i); print(take()) }""",
+        lambda program: any(value.op is ops.TAKE_RANGE for f in program.functions for value in f.values()),
+        skipping("shift_in_place"),
+    ),
+    "an array that only a loop fills starts with ample room": Claim(
+        "var a = [1]; while (a[length(a) - 1] < 99) a[] = length(a) * 7; print(length(a))",
+        lambda program: any(v.op is ops.NEW_ARRAY and v.aux == 64 for f in program.functions for v in f.values()),
+        skipping("widen_scratch_arrays"),
+    ),
     "what a slice holds is known": Claim(
         "def a = array(9, i => i); for (var i = 0; i < 5; i++) print(array(a, i, 7)[1] + 3)",
         lambda program: all(value.op is not ops.ADD for f in program.functions for value in f.values()),

@@ -10,7 +10,7 @@ from functools import wraps
 from toolchain.mcode.ir import Function, Program
 from toolchain.options import BuildOptions
 from toolchain.streamline.appends import append_in_place
-from toolchain.streamline.capacity import reserve_capacity
+from toolchain.streamline.capacity import reserve_capacity, widen_scratch_arrays
 from toolchain.streamline.characters import use_code_points
 from toolchain.streamline.constructors import absorb_first_stores
 from toolchain.streamline.entries import share_entries
@@ -18,7 +18,6 @@ from toolchain.streamline.forwarding import forward_reads
 from toolchain.streamline.jumps import thread_cases, thread_jumps
 from toolchain.streamline.numerals import defer_spelling, find_numerals
 from toolchain.streamline.scalars import replace_scalars
-from toolchain.streamline.shifts import shift_in_place
 from toolchain.streamline.stages import Round
 
 Pass = Callable[[Round], None]
@@ -60,7 +59,8 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
         _each(use_code_points),
         _each(find_numerals, native_only=True),
         _each(defer_spelling, native_only=True),
-        _each(shift_in_place),
+        Round.shift_in_place,
+        _each(widen_scratch_arrays),
         Round.require_early,
     ),
     (

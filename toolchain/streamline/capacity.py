@@ -12,6 +12,9 @@ from toolchain.streamline.peepholes import integer_in
 
 _LONGEST_MADE_WHOLE = 1 << 15
 _MOST_ROOM_INLINE = 1000
+_SCRATCH_ROOM, _SHORT_SCRATCH_ROOM = 64, 16  # steps that the runtime grows arrays by
+_FEW_TRIPS = 12
+_KEEP_ONE_AT_MOST = (ops.GET_INDEX, ops.LENGTH, ops.POP, ops.IS_KIND, ops.COPY_RANGE, ops.STORE_GLOBAL, ops.PHI)
 
 
 def reserve_capacity(function: Function) -> None:
@@ -28,6 +31,33 @@ def reserve_capacity(function: Function) -> None:
             every_trip = block is not loop.header and dominators.dominates(block, latch)
             if array in empty and every_trip and counter_of(loop) and _reserve(array, value, before, loop):
                 empty.remove(array)
+
+
+def widen_scratch_arrays(function: Function) -> None:
+    """An array that a loop pushes onto, and that no object holds, gets ample room: few of them are alive at once."""
+    made = {value: block for block in function.blocks for value in block.body if value.op is ops.NEW_ARRAY}
+    if not made:
+        return
+    filled = [
+        (value.args[0], loop.header.weight)
+        for block, loop in find_loops(Dominators(function.blocks[0])).items()
+        for value in block.body
+        if value.op is ops.PUSH and value.args[0] in made and made[value.args[0]] not in loop.blocks
+    ]
+    if not filled:
+        return
+    kept = [block.control for block in function.blocks if block.control]
+    for value in function.values():
+        if value.op not in _KEEP_ONE_AT_MOST:
+            kept += value.args[value.op in (ops.PUSH, ops.SET_INDEX) :]
+    seen = set(kept)
+    for value in kept:
+        if value.op is ops.PHI:
+            kept += [arg for arg in value.args if arg not in seen]
+            seen.update(value.args)
+    for array, runs in filled:
+        if array not in seen and not array.aux:
+            array.aux = _SHORT_SCRATCH_ROOM if runs < _FEW_TRIPS * made[array].weight else _SCRATCH_ROOM
 
 
 def _as_made(array: Value, before: Block) -> Value:

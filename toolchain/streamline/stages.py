@@ -20,6 +20,7 @@ from toolchain.streamline.memory import Memory
 from toolchain.streamline.redundancy import remove_redundancy
 from toolchain.streamline.scalars import replace_scalars
 from toolchain.streamline.shared_appends import find_shared_appends
+from toolchain.streamline.shifts import shift_in_place
 from toolchain.streamline.signatures import find_effects, trim_parameters
 from toolchain.streamline.singletons import made_once, move_singletons
 from toolchain.streamline.specialise import specialise_function
@@ -139,6 +140,9 @@ class Round:
             merge_numbers(function)
             copy_for_small_numbers(function)
             add_side_exits(function)
+
+    def shift_in_place(self) -> None:
+        shift_in_place(self.program.functions)
 
     def specialise(self) -> None:
         appends = find_shared_appends(self.solver, [] if self.for_interpreter else self.program.functions)

@@ -166,7 +166,8 @@ static uint32_t fitting_bytes(PitHeap *heap, uint32_t survived_bytes) {
   if (pit_image.nursery_cap_bytes <= LARGEST_FAST_CAP_BYTES && heap->is_root) {
     /* Slow memory is worth it only while many objects survive collections that the program waits for. */
     uint32_t fast_bytes = fast_bytes_for(heap);
-    bool is_fast = fast_bytes > bytes / 2, wants_fast = heap->is_idle || survived_bytes <= fast_bytes / 4;
+    bool is_fast = fast_bytes > bytes / 2;
+    bool wants_fast = heap->is_idle || survived_bytes <= (is_fast ? fast_bytes / 4 * 3 : fast_bytes / 4);
     nursery->misplaced_minors = is_fast != wants_fast ? nursery->misplaced_minors + 1 : 0;
     bool may_move = nursery->misplaced_minors >= MINORS_BEFORE_MOVING;
     if (may_move && nursery->porch.start) {
