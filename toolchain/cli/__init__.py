@@ -67,7 +67,8 @@ def main(words: Sequence[str] | None = None) -> int:
 def _spare_collections(arguments: argparse.Namespace) -> None:
     """For a process that ends with its command. Freeing a large build's objects would take a third of its time."""
     atexit.register(gc.freeze)
-    if arguments.command in _BUILD_ONCE and not getattr(arguments, "watch", False):
+    goes_on = getattr(arguments, "watch", False) or getattr(arguments, "window", False)
+    if arguments.command in _BUILD_ONCE and not goes_on:
         gc.disable()
 
 
