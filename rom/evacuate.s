@@ -1,5 +1,5 @@
 /* The inner loop of a minor collection: pit_forward_slots of runtime/c/heap/evacuate.c, with pit_move's work inline for
- * short records. It keeps its state in registers and a condition in the carry flag, as GCC cannot.
+ * short objects. It keeps its state in registers and a condition in the carry flag, as GCC cannot.
  */
 
 #include "macros.inc"
@@ -10,6 +10,9 @@
 #define SPACE 32     /* then porch_limit */
 #define PENDING 40
 
+#define KIND_AND_TAG 63
+#define ARRAY 2
+#define RAW 32
 #define STONE 0x80000000
 #define IN_IWRAM 0x01000000
 #define MOST_FIELDS 8
@@ -54,6 +57,7 @@ routine pit_forward_slots
 .Lplain:
   bic r3, r1, #STONE
   ldr r3, [r3] /* PitShape.words */
+.Lmeasured:
   cmp r3, #MOST_FIELDS + 1
   bhi .Lin_c
   cmp r0, watermark
@@ -66,6 +70,10 @@ routine pit_forward_slots
   bhi .Lfull
   str r2, [r12]
   str r1, [copy]
+  and r1, r1, #KIND_AND_TAG
+  cmp r1, #ARRAY
+  addeq r1, copy, #1
+  streq r1, [r0, #4] /* its items, which the copy takes over */
   add r1, copy, #3
   str r1, [r0]
   rsb r3, r3, #MOST_FIELDS + 1
@@ -80,7 +88,7 @@ routine pit_forward_slots
   ldrcs r2, [minor, #PENDING]
   strcs r2, [r0, #4]
   strcs r0, [minor, #PENDING]
-  /* Only a table is pointed to by a header, so there is no stone bit to keep. */
+  /* A stone record's table, whose slot has a bit to keep, does not come this way. */
   add r2, copy, #1
 .Lmoved:
   str r2, [slot, #-4]
@@ -141,12 +149,32 @@ routine pit_forward_slots
   cmp r12, r2
   movne r12, r2
   bne .Lplace
+  b .Lin_c
+
 .Lnot_plain:
   and r3, r1, #3
   cmp r3, #3
   subeq r0, r1, #3 /* a husk */
+  beq .Lfound
+  tst r1, #RAW | 1
+  tsteq r2, #STONE
+  bne .Lin_c
+  cmp r0, staying_end
+  blo .Lin_c
+  bic r3, r1, #STONE
+  mov r3, r3, lsr #6
+  tst r1, #KIND_AND_TAG - ARRAY
+  bne .Lmeasured
+  /* An array must hold its own elements and be full, so that all of its words are values. */
+  ldmib r0, {r2, r12}
+  sub r2, r2, #1
+  add r12, r12, #2 * 3
+  cmp r2, r0
+  cmpeq r12, r3, lsl #1
+  beq .Lmeasured
 .Lin_c:
-  blne pit_move
+  bl pit_move
+.Lfound:
   ldr r2, [slot, #-4]
   and r2, r2, #STONE
   add r2, r2, r0
