@@ -33,17 +33,28 @@ PLANTS = {
     ),
     "callee-said-not-to-collect": Plant("streamline/signatures.py", "collecting += callers[function]", "pass"),
     "dropped-bounds-check": Plant("streamline/analysis/bounds.py", "if index.fact.low < 0:", "if False:"),
-    "bound-off-by-one": Plant("streamline/analysis/bounds.py", "if slack > 0 and", "if slack >= 0 and"),
+    "bound-off-by-one": Plant("streamline/analysis/bounds.py", "return slack > 0 and", "return slack >= 0 and"),
     "wrong-aliasing": Plant("streamline/loads.py", "clobbered = clobbered or bool(writes & question.memory)", "pass"),
-    "call-spoils-nothing": Plant("streamline/forwarding.py", "elif op.effects & (CALLS | KEEPS):", "elif False:"),
+    "call-spoils-nothing": Plant("streamline/forwarding.py", "if write.op.effects & (CALLS | KEEPS):", "if False:"),
     "range-off-by-one": Plant("streamline/analysis/narrowing.py", "other.low, BITS_MAX)", "other.low + 1, BITS_MAX)"),
     "element-too-narrow": Plant("streamline/specialise/arrays.py", "contents.high < 1 << 7", "contents.high < 1 << 8"),
     "dropped-stone-check": Plant(
         "streamline/specialise/context.py", "if any(origin.marks & STONE for origin in origins):", "if False:"
     ),
     "negative-dividend": Plant("streamline/specialise/numbers.py", "left.low >= 0))", "left.high >= 0))"),
-    "hidden-field-shows": Plant("streamline/layouts.py", "(INSPECTED | KEYED)", "KEYED"),
+    "hidden-field-shows": Plant("streamline/layouts.py", "_ORDER_SHOWS = INSPECTED | LISTED", "_ORDER_SHOWS = LISTED"),
     "total-misses-a-trip": Plant("streamline/analysis/trips.py", "step.high * trips", "step.high * (trips - 1)"),
+    "inner-store-unseen": Plant(
+        "streamline/loads.py", "if pred is self.current else", "if pred is self.current is start else"
+    ),
+    "write-not-in-the-way": Plant("streamline/invariants.py", "array.bit & written or ", ""),
+    "doubt-taken-for-doom": Plant("streamline/demands.py", " and other[None].failure", ""),
+    "text-left-unsealed": Plant("streamline/appends.py", "escapes += leaving", "pass"),
+    "queue-has-another-name": Plant("streamline/shifts.py", "elif not _only_looks(user, value):", "elif False:"),
+    "entry-outlives-delete": Plant("streamline/entries.py", " or value.op is REMOVE_ENTRY", ""),
+    "fused-past-a-write": Plant("streamline/fusion.py", "if not self._may_swap(moved, passed) or ", "if "),
+    "changed-tuple-taken-apart": Plant("streamline/tuples.py", "(CHANGED | COMPARED) for", "COMPARED for"),
+    "singleton-keeps-no-copy": Plant("streamline/singletons.py", "(INSPECTED | KEYED | STONE)", "STONE"),
 }
 
 

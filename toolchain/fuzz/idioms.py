@@ -35,6 +35,16 @@ _TEXTS = [
         new="V:text S:text I:int",
     ),
 ]
+_TEXTS += [
+    Rule(
+        "for (I = 0; I < #many; I++) {\nS += #letter\nif (#seldom) P = S\n}\nS += #word\n#body\nprint(P, S)",
+        2,
+        new="I:int P:any",
+        use="@S:text",
+        sees="I:int",
+        repeats=65,
+    )
+]
 _DICTIONARIES = [
     *rules("#dict[#entry] = #int", weight=12),
     *rules("delete #dict[#entry]", "print(#dict[#entry], #entry in #dict)", weight=6),
@@ -97,6 +107,18 @@ _GRIDS = [
         "if (G[J][I]) S += G[J][I]\nif (#seldom) G[#slot] = #[int]",
         "if (J >= 0 && J < 3 && I >= 0 && I < length(G[J])) G[J][I] = (G[J][I] + S++) & 255",
     )
+]
+_GRIDS += [
+    Rule(
+        "for (J = 0; J < #size; J++) {\nfor (I = 0; I < #size; I++) {\n"
+        f"{place} = ({place} #sum #addend) & #mask\n}}\n#body\n}}\nprint({place})",
+        2,
+        new="I:int J:int",
+        use=use,
+        sees="I:int J:int",
+        repeats=64,
+    )
+    for place, use in (("V", "@V:int"), ("R.x", "R:rec"))
 ]
 _INDEXES = [
     Rule(f"I = #int & 15\nif ({test}) {{\n#body\nprint(A[{index}] == null)\n}}", 0.5, new="I:int", use="A:[T]")
