@@ -414,6 +414,13 @@ CLAIMS = {
         lacks("proto"),
         without_rule(ops.PROTO),
     ),
+    "a pair that is indexed only by constants is a record": Claim(
+        """def queue = [["start", 0]]
+        for (var i = 0; i < 99; i++) queue[] = ["step", queue[i][1] ^ i]
+        print(queue[99][0])""",
+        lacks("new_array"),
+        skipping("find_pairs"),
+    ),
     "a load that a loop repeats leaves it": Claim(
         """def world = {gravity: 2}, speeds = array(9, 0)
         def fall = function() { for (var i = 0; i < 9; i++) speeds[i] = world.gravity }

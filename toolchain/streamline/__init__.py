@@ -38,7 +38,17 @@ _AFTER_INLINING = tuple(
 
 # Each round starts with an inference. The passes that need its facts come before those that add code it has not seen.
 ROUNDS: tuple[tuple[Pass, ...], ...] = (
-    (Round.drop_unseen_nulls, Round.fold, Round.globalise, Round.clone, Round.inline, *_AFTER_INLINING, Round.unroll),
+    (
+        Round.drop_unseen_nulls,
+        Round.find_pairs,
+        Round.fold,
+        Round.globalise,
+        Round.make_pairs_records,
+        Round.clone,
+        Round.inline,
+        *_AFTER_INLINING,
+        Round.unroll,
+    ),
     (
         Round.expand_copies,
         Round.fold,

@@ -17,6 +17,7 @@ from toolchain.streamline.edit import Rewriter
 # that can keep a fraction, and a divisor that leaves it at least a step away from every half.
 _DIVIDEND_LIMITS = {"f32": 1 << 24, "nan64": 1 << 30, "fixed": 1 << 17}
 _LARGEST_FIXED_DIVISOR = 2048
+_WHOLE = k.INT | k.NULL  # null gives null either way
 
 
 class _Ratio(NamedTuple):
@@ -35,8 +36,8 @@ def divide_as_integers(solver: Solver, rewriter: Rewriter, value: Value) -> None
         return
     if solver.model.name == "fixed" and ratio.largest_divisor > _LARGEST_FIXED_DIVISOR:
         return
-    operands = [rewriter.emit(ops.MULTIPLY, [ratio.whole, constant(ratio.factor)], kinds=k.INT), ratio.divisor]
-    value.args = operands if is_rounding else [rewriter.emit(ops.WHOLE_DIVIDE, operands, kinds=k.INT)]
+    operands = [rewriter.emit(ops.MULTIPLY, [ratio.whole, constant(ratio.factor)], kinds=_WHOLE), ratio.divisor]
+    value.args = operands if is_rounding else [rewriter.emit(ops.WHOLE_DIVIDE, operands, kinds=_WHOLE)]
 
 
 def _number_in(value: Value) -> Fraction | None:
@@ -59,12 +60,12 @@ def _one_operation(solver: Solver, value: Value) -> _Ratio | None:
         return None
     facts = [arg.fact for arg in solver.nodes[value].args]
     if value.op is ops.DIVIDE:
-        if facts[0].kinds == facts[1].kinds == k.INT and facts[1].low > 0:
+        if all(fact.kinds & ~k.NULL == k.INT for fact in facts) and facts[1].low > 0:
             return _Ratio(value.args[0], _size(facts[0]), 1, value.args[1], facts[1].high)
         return None
     for whole, fact, other in zip(value.args, facts, reversed(value.args), strict=True):
         scale = _number_in(other)
-        if fact.kinds == k.INT and scale and 1 < scale.denominator <= k.INT_MAX:
+        if fact.kinds & ~k.NULL == k.INT and scale and 1 < scale.denominator <= k.INT_MAX:
             return _Ratio(whole, _size(fact), scale.numerator, constant(scale.denominator), scale.denominator)
     return None
 

@@ -17,6 +17,7 @@ from toolchain.streamline.invariants import hoist_invariants
 from toolchain.streamline.layouts import choose_layouts
 from toolchain.streamline.literal_copies import write_copies_as_literals
 from toolchain.streamline.memory import Memory
+from toolchain.streamline.pairs import find_pairs, make_records
 from toolchain.streamline.redundancy import remove_redundancy
 from toolchain.streamline.scalars import replace_scalars
 from toolchain.streamline.shared_appends import find_shared_appends
@@ -51,6 +52,7 @@ class Round:
         self.made_once = made_once(self.solver, self.once)
         self.escaped = set(self.solver.escaped_functions)
         self.indirect: set[Function] = set()
+        self.pairs: set[Value] = set()
         self.arguments: dict[Value, list[Fact]] = {}
         self.memory = Memory(self.solver.late_globals)
         program.functions = list(self.solver.results)
@@ -62,9 +64,15 @@ class Round:
         for store in unseen:
             store.aux.is_declared = False
 
+    def find_pairs(self) -> None:
+        self.pairs = find_pairs(self.solver)
+
+    def make_pairs_records(self) -> None:
+        make_records(self.pairs)
+
     def fold(self) -> None:
         solver, functions = self.solver, self.program.functions
-        make_static(solver, self.once)
+        make_static(solver, self.once, self.pairs)
         jumps = {function: plan_tail_calls(solver, function) for function in functions if function.has_go}
         for function in functions:
             folder = Folder(solver, function, self.once)

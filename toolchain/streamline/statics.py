@@ -10,7 +10,7 @@ from toolchain.streamline.analysis.origins import CHANGED, COMPARED
 from toolchain.streamline.analysis.solver import Solver
 
 
-def make_static(solver: Solver, once: set[Block]) -> None:
+def make_static(solver: Solver, once: set[Block], spared: set[Value]) -> None:
     made_once = {value for block in once for value in block.body}
     marks: dict[Value, int] = {}
     for origin in solver.origins.all:
@@ -18,7 +18,7 @@ def make_static(solver: Solver, once: set[Block]) -> None:
             marks[origin.maker] = marks.get(origin.maker, 0) | origin.marks
     for origin in solver.origins.all:
         maker = origin.maker
-        if maker is None:
+        if maker is None or maker in spared:
             continue
         if maker.op is ops.NEW_FUNCTION:
             if not maker.args and (maker in made_once or not origin.marks & COMPARED):

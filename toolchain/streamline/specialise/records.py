@@ -124,24 +124,6 @@ def _read(context: Specialiser, record: Value, fact: Fact, key: str, depth: int 
     return null.join(_dispatch(context, record, origins, key, access, generic))
 
 
-def proto(context: Specialiser, value: Value) -> Value | None:
-    record, (fact,) = value.args[0], context.facts_of(value)
-    origins = context.origins.among(fact, k.RECORD)
-    if not (origins and context.guards_pay):
-        return context.generic(value)
-
-    def load(has_prototype: bool, group: list[Origin]) -> Value:
-        if not has_prototype:
-            return constant(None)
-        return context.load(record, group, _PROTOTYPE_WORD, 0, context.fact_of(value))
-
-    null = context.giving_null()
-    context.require_kind(null, record, fact, k.RECORD)
-    plans = {origin: origin.shape.has_prototype if origin.shape else None for origin in origins}
-    reason = "the prototype is looked up at run time: records of many shapes come here"
-    return null.join(dispatch(context, record, plans, load, lambda: context.generic(value), reason))
-
-
 def get_field(context: Specialiser, value: Value) -> Value | None:
     receiver = context.facts_of(value)[0]
     key = value.args[1].aux
