@@ -279,6 +279,15 @@ CLAIMS = {
         lacks("call_direct"),
         replacing(inline, "_ROOM", 0),
     ),
+    "what a wrapper wraps elsewhere does not slow it here": Claim(
+        """def compose = (f, g) => x => f(g(x))
+        def inner = compose(x => x & 7, x => x + 1), outer = compose(x => x ^ 3, inner)
+        var s = 0
+        for (var i = 0; i < 999; i++) s ^= outer(i)
+        print(s)""",
+        lacks("call_direct", "has_code"),
+        skipping("choose_closures"),
+    ),
     "a vector in a field is not allocated": Claim(VECTORS, lacks("new_record"), skipping("flatten")),
     "nor is one that is also changed in place": Claim(
         VECTORS.replace("for (", "all[length(all) - 1].at.y = 3\nfor ("),

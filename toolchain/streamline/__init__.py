@@ -41,11 +41,13 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
     (
         Round.drop_unseen_nulls,
         Round.find_pairs,
+        Round.choose_closures,
         Round.fold,
         Round.globalise,
         Round.make_pairs_records,
         Round.clone,
         Round.inline,
+        Round.clone_closures,
         *_AFTER_INLINING,
         Round.unroll,
     ),

@@ -4,6 +4,8 @@ Otherwise a helper that moves elements would mix the contents of every array it 
 all its callers.  Needs: the facts that folding used.
 """
 
+from collections import Counter
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import StaticFunction
@@ -15,6 +17,7 @@ from toolchain.streamline.edit import copy_function, count_uses, size_of
 
 _LARGEST = 150  # values
 _MOST_COPIES = 12
+_CLOSURE_GROWTH_ALLOWED = 600
 _GROWTH_ALLOWED = 1500  # plus a quarter of the program's size
 
 
@@ -42,6 +45,34 @@ def clone_by_arguments(solver: Solver, functions: list[Function], arguments: dic
             copy.weight = function.weight / len(sorts)
             for call in (*alike, *(call for call in direct_calls(copy) if call.aux is function)):
                 call.aux, call.args[0] = copy, constant(copy.static)
+
+
+def wrapping_closures(solver: Solver) -> set[Function]:
+    """The closures that a function such as `compose` returns, when its callers give it unlike functions."""
+    origins = solver.origins
+    calls = Counter(callee for callees in solver.callees.values() for callee in callees)
+    closures = set()
+    for function, result in solver.results.items():
+        given = [solver.nodes[parameter].fact.origins for parameter in function.parameters[2:]]
+        if calls[function] > 1 and any((each & origins.of_kind[k.FUNCTION]).bit_count() > 1 for each in given):
+            returned = result.fact.origins | origins.within(result.fact.origins)
+            makers = {origin.maker for origin in origins.listed(returned & origins.of_kind[k.FUNCTION])}
+            closures |= {value.aux for value in function.values() if value in makers and value.args}
+    return closures
+
+
+def clone_by_maker(functions: list[Function], closures: set[Function]) -> None:
+    """Give each place that now makes one its own code. No call of them may have been made direct."""
+    seen: set[Function] = set()
+    growth_left = _CLOSURE_GROWTH_ALLOWED
+    for function in functions if closures else ():
+        for maker in (value for value in function.values() if value.op is ops.NEW_FUNCTION and value.aux in closures):
+            if maker.aux not in seen:
+                seen.add(maker.aux)
+            elif (size := 1 + size_of(maker.aux)) <= min(_LARGEST, growth_left):
+                growth_left -= size
+                maker.aux = copy_function(maker.aux)
+                functions.append(maker.aux)
 
 
 def _broad(kinds: int) -> int:

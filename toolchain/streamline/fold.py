@@ -43,6 +43,7 @@ class Folder(Rewriter):
         self.solver = solver
         self.origins = solver.origins
         self.once = once
+        self.to_be_cloned: set[Function] = set()  # so their code does not yet tell which closure is which
         self.harmless: set[Value] = set()
         self.arguments: dict[Value, list[Fact]] = {}  # of the direct calls that are left
 
@@ -212,7 +213,7 @@ class Folder(Rewriter):
         targets = list(dict.fromkeys(origin.function for origin in origins if origin.function))
         if not targets or len(targets) > (1 if self.original in self.once else _MOST_DISPATCHED):
             return self.lower(value)
-        if not self.are_callable(value, callee):
+        if not self.are_callable(value, callee) or not self.to_be_cloned.isdisjoint(targets):
             return self.lower(value)
         self.require_function(value, callee)
         statics = {origin.function: origin.constant for origin in origins if origin.constant}

@@ -6,7 +6,7 @@ from toolchain.streamline.analysis import infer
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.initialisation import under_handlers, unseen_nulls
 from toolchain.streamline.calls import called_indirectly, keep_needed_functions
-from toolchain.streamline.cloning import clone_by_arguments
+from toolchain.streamline.cloning import clone_by_arguments, clone_by_maker, wrapping_closures
 from toolchain.streamline.demands import require_early
 from toolchain.streamline.flattening import flatten_tuples
 from toolchain.streamline.fold import Folder
@@ -51,6 +51,7 @@ class Round:
         self.once = estimate_weights(self.solver)
         self.made_once = made_once(self.solver, self.once)
         self.escaped = set(self.solver.escaped_functions)
+        self.to_be_cloned: set[Function] = set()
         self.indirect: set[Function] = set()
         self.pairs: set[Value] = set()
         self.arguments: dict[Value, list[Fact]] = {}
@@ -76,6 +77,7 @@ class Round:
         jumps = {function: plan_tail_calls(solver, function) for function in functions if function.has_go}
         for function in functions:
             folder = Folder(solver, function, self.once)
+            folder.to_be_cloned = self.to_be_cloned
             folder.run()
             self.arguments |= folder.arguments
         for function, planned in jumps.items():
@@ -127,6 +129,12 @@ class Round:
     def clone(self) -> None:
         clone_by_arguments(self.solver, self.program.functions, self.arguments)
         self._drop_unneeded()
+
+    def choose_closures(self) -> None:
+        self.to_be_cloned = wrapping_closures(self.solver)
+
+    def clone_closures(self) -> None:
+        clone_by_maker(self.program.functions, self.to_be_cloned)
 
     def inline(self, is_last: bool = False) -> None:
         Inliner(self.program.functions, self.indirect | self.escaped, is_last).run()
