@@ -24,6 +24,7 @@ _PLAIN = ".text."
 _SCARCE_PLAIN_SHARE = 0.03  # where a wrong guess would displace the program's own code
 _WARM_WORTH = 16  # plain calls: such a function mostly loops, and as ARM code it is twice as slow in ROM
 _PLAIN_SHARE = 0.4  # of a function's calls that reach an unmarked callee: many are for rare cases
+_SCARCE_WARM_WORTH = 4
 _MOST_ROOM = 0.5
 _DOUBLING_BYTES = 1024  # each time that this much is taken, the next function must be twice as busy
 _VENEER_BYTES = 16  # that the linker may add for each function called
@@ -49,7 +50,7 @@ def choose_routines(module: il.Module, demand: Demand, archive: Path, room: int)
     routines = _catalogue(archive)
     least = demand.least_runs(room * (1 - _MOST_ROOM / 2))
     is_scarce = demand.is_crowded(room * (1 - _MOST_ROOM))
-    runs = _expected_runs(module, routines, least, _SCARCE_PLAIN_SHARE if is_scarce else _PLAIN_SHARE)
+    runs = _expected_runs(module, routines, least, is_scarce)
     chosen: list[str] = []
     taken = 0
     called: set[str] = set()
@@ -65,10 +66,9 @@ def choose_routines(module: il.Module, demand: Demand, archive: Path, room: int)
     return Choice(chosen, taken)
 
 
-def _expected_runs(
-    module: il.Module, routines: dict[str, Routine], least: float, plain_share: float
-) -> dict[str, float]:
+def _expected_runs(module: il.Module, routines: dict[str, Routine], least: float, is_scarce: bool) -> dict[str, float]:
     """Of the functions that run at least that often. Within the runtime, only a function's busiest caller counts."""
+    plain_share, warm_worth = (_SCARCE_PLAIN_SHARE, _SCARCE_WARM_WORTH) if is_scarce else (_PLAIN_SHARE, _WARM_WORTH)
     calls: defaultdict[str, float] = defaultdict(float)
     for function in module.functions:
         for block in function.blocks:
@@ -81,10 +81,10 @@ def _expected_runs(
     pending = list(calls.items())
     while pending:
         name, count = pending.pop()
-        if name not in routines or count * _WARM_WORTH < least or count <= seen.get(name, 0):
+        if name not in routines or count * warm_worth < least or count <= seen.get(name, 0):
             continue
         seen[name] = count
-        worth = count * (_WARM_WORTH if name in warm else 1)
+        worth = count * (warm_worth if name in warm else 1)
         if worth >= least:
             runs[name] = worth
         pending += [(callee, count * (1 if callee in warm else plain_share)) for callee in routines[name].callees]
