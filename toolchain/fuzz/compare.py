@@ -170,7 +170,9 @@ def _difference(configuration: str, expected: RunResult, result: RunResult) -> F
     if result.status != expected.status:
         account = f"its status was {result.status}, and in {ORACLE} {expected.status}\n{errors}"
         return Fault(configuration, "the program went wrong", account)
-    if result.stderr.split(b"\n")[0] != expected.stderr.split(b"\n")[0]:
+    message = result.stderr.split(b"\n")[0]
+    # A null that is refused early may come before another fault, or be worded for another operand.
+    if message != expected.stderr.split(b"\n")[0] and not (result.status and b"null" in message):
         account = f"it is\n{errors}\nand in {ORACLE} it is\n{expected.stderr.decode('utf-8', 'replace')[:1500]}"
         return Fault(configuration, "the error differs", account)
     return None
