@@ -16,6 +16,7 @@ from toolchain.streamline.constructors import absorb_first_stores
 from toolchain.streamline.entries import share_entries
 from toolchain.streamline.forwarding import forward_reads
 from toolchain.streamline.jumps import thread_cases, thread_jumps
+from toolchain.streamline.literal_copies import store_merged_keys
 from toolchain.streamline.numerals import defer_spelling, find_numerals
 from toolchain.streamline.scalars import replace_scalars
 from toolchain.streamline.stages import Round
@@ -33,7 +34,18 @@ def _each(change: Callable[[Function], None], native_only: bool = False) -> Pass
 
 
 _AFTER_INLINING = tuple(
-    map(_each, (thread_cases, absorb_first_stores, replace_scalars, forward_reads, use_code_points, reserve_capacity))
+    map(
+        _each,
+        (
+            thread_cases,
+            store_merged_keys,
+            absorb_first_stores,
+            replace_scalars,
+            forward_reads,
+            use_code_points,
+            reserve_capacity,
+        ),
+    )
 )
 
 # Each round starts with an inference. The passes that need its facts come before those that add code it has not seen.

@@ -192,7 +192,7 @@ Value pit_meme(Value prototype) {
   return record;
 }
 
-Value pit_copy_record(Value source) {
+PIT_WARM Value pit_copy_record(Value source) {
   Value copy = PIT_NULL;
   PIT_ROOTS(&source, &copy);
   const PitShape *shape = pit_header_shape(pit_header(source));

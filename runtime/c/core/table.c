@@ -11,6 +11,8 @@
 #else
 #define MOST_KEYS (1u << 23)
 #endif
+/* A copy of a larger table gets only the room that it needs. */
+#define MOST_CLONED_BYTES 512
 /* An index is at most half full up to this many keys, and three quarters full beyond. */
 #define MOST_SPARSE_KEYS 1024
 /* Identities only spread keys out, so they may repeat. They are as far apart as the codes of 1, 2 and 3. */
@@ -108,7 +110,16 @@ void pit_table_ensure(Value record) {
   if (!pit_record_table(record)) rebuild(record, record, 0);
 }
 
-void pit_table_copy(Value copy, Value source) { rebuild(copy, source, pit_table_count(pit_record_table(source))); }
+PIT_WARM void pit_table_copy(Value copy, Value source) {
+  const PitKeyTable *old = pit_record_table(source);
+  uint32_t bytes = table_bytes(old);
+  if (old->shift & PIT_HAS_GAPS || bytes > MOST_CLONED_BYTES || !pit_nursery_has(bytes)) {
+    return rebuild(copy, source, pit_table_count(old));
+  }
+  PitKeyTable *table = memcpy(pit_nursery_next(), old, bytes);
+  table->identity = 0;
+  pit_store(pit_words(copy), pit_nursery_take(bytes));
+}
 
 void pit_record_reserve(Value record, uint32_t keys) {
   const PitKeyTable *table = pit_record_table(record);
