@@ -97,6 +97,11 @@ class _Pass:
             each for each in function.blocks[::-1] if not each.cold and function.weight * each.weight >= _LEAST_RUNS
         ]
         block_count = len(function.blocks)
+        for block in function.blocks if blocks else ():
+            call = block.body[0] if len(block.body) == 1 else None
+            if call and call.op is ops.REFUSE_CALL and call.args[1].op is ops.CONSTANT:
+                refusal = _Demand(next(self.urgencies), call, Failure(call.op, (None, call.args[1].aux)))
+                _add(self.at_start.setdefault(block, {}), call.args[0], refusal)
         if loop_heads(function):  # a first walk tells the end of each loop what its head demands
             for block in blocks:
                 self._walk(block)

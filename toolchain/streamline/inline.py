@@ -85,6 +85,9 @@ class Inliner:
         runs = caller.weight * block.weight
         if block.cold or self.sizes[caller] + size > _LARGEST_CALLER:
             return False
+        if size <= min(_MEDIUM, self.growth_left) and _fills_new_record(call):
+            self.growth_left -= size
+            return True  # its fields can then be in the literal, and never null
         if self.call_counts[callee] == 1 and callee not in self.entered:
             # A loop stays out of code that hardly runs, so that it alone can be placed in fast memory.
             return size <= _SOLE_CALLEE and (runs >= _WARM or callee not in self.looping)
@@ -113,6 +116,11 @@ class Inliner:
             )
         )
         tidy(function)
+
+
+def _fills_new_record(call: Value) -> bool:
+    new = [parameter for parameter, arg in zip(call.aux.parameters, call.args, strict=True) if arg.op is ops.NEW_RECORD]
+    return bool(new) and any(value.op is ops.SET_FIELD and value.args[0] in new for value in call.aux.blocks[0].body)
 
 
 def _returns(function: Function) -> bool:
