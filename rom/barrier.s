@@ -15,6 +15,8 @@
 
 routine pit_barrier_in_r12
   push {r0-r2}
+  .global pit_barrier_in_r12_pushed /* where Thumb comes in, as it needs a register to get here */
+pit_barrier_in_r12_pushed:
   ldr r1, .Lquick_origin
   cmp r1, #0
   beq .Lcarefully

@@ -51,22 +51,17 @@ pit_invoke_return:
   .ltorg
   .size pit_invoke, . - pit_invoke
 
+/* Thumb needs a register to come here with. */
+entry pit_call_traced_popping_r3
+  pop {r3}
+  .size pit_call_traced_popping_r3, . - pit_call_traced_popping_r3
+
 /* Calls the address in ip, in either instruction set, with the arguments as they are. */
 entry pit_call_traced
   str sp, .Llast_sp
   str lr, .Llast_lr
   bx ip
   .size pit_call_traced, . - pit_call_traced
-
-  .section .text.pit_call_traced_from_thumb, "ax", %progbits
-  .thumb
-entry pit_call_traced_from_thumb
-  bx pc
-  nop
-  .arm
-  ldr pc, =pit_call_traced
-  .ltorg
-  .size pit_call_traced_from_thumb, . - pit_call_traced_from_thumb
 
 /* A prologue whose check has failed pushes the least stack pointer that would pass, and calls this. It pops that word,
  * keeps r0-r12, and may return on another stack: see rom/segments.c. */
@@ -192,9 +187,25 @@ entry pit_multiply_high
   bx lr
   .size pit_multiply_high, . - pit_multiply_high
 
-/* Gives zero if the product fits in a word. */
+/* Pops two words and pushes one, which is zero if their product fits in a word. It keeps every register. */
+  .section .text.pit_multiply_overflows, "ax", %progbits
+  .thumb
 entry pit_multiply_overflows
+  push {r0-r2}
+  ldr r0, =pit_multiply_overflows_in_iwram
+  bx r0
+  .ltorg
+  .size pit_multiply_overflows, . - pit_multiply_overflows
+
+  .section .iwram.text.pit_multiply, "ax", %progbits
+  .arm
+entry pit_multiply_overflows_in_iwram
+  ldr r0, [sp, #12]
+  ldr r1, [sp, #16]
   smull r2, r0, r1, r0
   eor r0, r0, r2, asr #31
+  str r0, [sp, #16]
+  pop {r0-r2}
+  add sp, sp, #4
   bx lr
-  .size pit_multiply_overflows, . - pit_multiply_overflows
+  .size pit_multiply_overflows_in_iwram, . - pit_multiply_overflows_in_iwram

@@ -164,7 +164,7 @@ def test_iwram_is_filled_but_never_exceeded(tmp_path):
     functions = random_functions(7, SMALL * 2)
     cases = [caller_of(function, [0] * len(function.parameters), f"case.{function.name}") for function in functions]
     module = module_of(functions, cases)
-    module.data[0].items.append(Item("l", Symbol("pit_barrier_in_r12")))  # only ARM calls it, and it is the runtime's
+    module.data[0].items.append(Item("l", Symbol("pit_barrier_in_r12")))  # it is the runtime's
     without = build(module, tmp_path, 0).sizes.iwram_code
     for room in (60, 700, 3000):
         assert room * 0.6 - 60 <= build(module, tmp_path, room).sizes.iwram_code - without <= room

@@ -20,7 +20,7 @@ from toolchain.targets.gba.link import (
     runtime_archive,
 )
 from toolchain.targets.gba.memory_map import stack_addresses
-from toolchain.targets.gba.routines import choose_routines
+from toolchain.targets.gba.routines import choose_routines, names_in_iwram
 from toolchain.targets.gba.run import run_rom
 
 SUFFIX = ".gba"
@@ -50,7 +50,8 @@ def _emit(module: il.Module, program: Program, options: BuildOptions) -> tuple[s
         iwram_bytes += LENT_NURSERY_BYTES
         routines = choose_routines(module, demand, archive, iwram_bytes)
     stack = stack_addresses(options.profile.stack_bytes)
-    return emit_assembly(module, max(iwram_bytes - routines.iwram_bytes, 0), stack), routines.sections
+    room = max(iwram_bytes - routines.iwram_bytes, 0)
+    return emit_assembly(module, room, stack, names_in_iwram(archive, routines)), routines.sections
 
 
 def link(program: Program, options: BuildOptions, output: Path, cartridge: Cartridge) -> LinkedRom:

@@ -91,6 +91,12 @@ def _expected_runs(module: il.Module, routines: dict[str, Routine], least: float
     return runs
 
 
+def names_in_iwram(archive: Path, choice: Choice) -> set[str]:
+    """The runtime's functions that are always there, and those that were chosen."""
+    routines = _catalogue(archive).items()
+    return {name for name, each in routines if each.section.startswith(".iwram") or each.section in choice.sections}
+
+
 def _catalogue(archive: Path) -> dict[str, Routine]:
     entry = cache_directory() / "iwram" / digest(["callees", archive.name])
     if not is_cached(entry):

@@ -14,7 +14,7 @@ _THUMB_POOL_REACH = 980
 _THUMB_CONDITIONAL_REACH = 248
 _THUMB_BRANCH_REACH = 2040
 _LONGEST_THUMB_BRANCH = 6
-_LONGEST_ASIDE = 8  # with the branch past it
+_JUMP_BYTES = 4  # at most
 
 
 class Label(Line):
@@ -30,6 +30,13 @@ class Branch(Line):
         super().__init__(target, _LONGEST_THUMB_BRANCH if thumb and condition else 4, 0)
         self.condition = condition
         self.is_rare = is_rare
+
+
+def _aside_size(line: Line) -> int:
+    """With the branch back. That of a line with none allows for a far branch."""
+    if not line.aside:
+        return _JUMP_BYTES
+    return sum(4 if text.startswith("bl ") else 2 for text in line.aside.split("\n")) + 2
 
 
 class Section:
@@ -67,7 +74,8 @@ class Part:
         lines: list[tuple[Line, bool]] = []
 
         def branch(condition: str, target: Block) -> None:
-            line: Line = Branch(condition, labels[target], self.thumb, bool(condition) and target.cold)
+            is_rare = bool(condition) and (target.cold or flow(block, target) < block.weight / 2)
+            line: Line = Branch(condition, labels[target], self.thumb, is_rare)
             if target not in near:
                 line = Line(f"ldr{condition} pc, ", 4, 0)
                 line.literal = labels[target]
@@ -103,7 +111,7 @@ class Part:
             waiting.clear()
 
         for line, is_last in lines:
-            end = address + line.size + sum(aside.size for aside in asides) + _LONGEST_ASIDE
+            end = address + line.size + sum(aside.size for aside in asides) + _aside_size(line) + _JUMP_BYTES
             is_pool_due = pool and end + 4 * len(pool) - first_load > reach
             if is_pool_due or (asides and end - first_aside > _THUMB_CONDITIONAL_REACH):
                 past = self._new_label()
@@ -134,7 +142,7 @@ class Part:
             line.text, line.size = label, 2
             return [Label(f"{label}:", 0, 0), onward]
         line.text = f"{line.text.replace('@', label)}\n{label}.back:"
-        return [Line(f"{label}:\n{line.aside}\nb {label}.back", 4, line.site)]
+        return [Line(f"{label}:\n{line.aside}\nb {label}.back", _aside_size(line), line.site)]
 
     def _new_label(self) -> str:
         self._label_count += 1

@@ -30,10 +30,10 @@ from toolchain.targets.gba.backend.machine import (
 )
 from toolchain.targets.gba.backend.moves import is_register
 from toolchain.targets.gba.backend.stack import MOVED_ARGUMENT_WORDS, StackCheck
+from toolchain.targets.gba.backend.stubs import TRACED_CALL, Stub
 from toolchain.targets.gba.backend.writer import Writer
 from toolchain.targets.gba.memory_map import IWRAM_START, RUNTIME_ADDRESSES
 
-TRACED_CALL = "pit_call_traced"  # see rom/calls.s
 _STACK_SHORT = "pit_stack_short"
 _DEEP_SHARE = 0.05
 
@@ -46,6 +46,7 @@ class Setting(NamedTuple):
     switches_state: bool  # a caller may be in the other instruction set
     least_weight: float  # an ARM function's blocks are in ROM if they are cold, or lighter than this
     unrolls: bool
+    far: Container[str] = ()  # the functions that Thumb calls through a stub
 
 
 class Expansion:
@@ -55,7 +56,7 @@ class Expansion:
         self.frame = frame
         self.routine = routine = frame.routine
         self.setting = setting
-        self.stubs: dict[tuple[str, bool], None] = {}  # the C functions that Thumb calls through a stub: see stub_name
+        self.stubs: dict[Stub, None] = {}
         self.fast_callees: set[str] = set()  # the targets of `bl` in IWRAM
         self.blocks: list[Block] = []
         self._writer = Writer(routine.thumb)
@@ -212,8 +213,13 @@ class Expansion:
 
     def _call(self, call: CallInst) -> None:
         calls_pit = self._calls_pit(call)
-        if not call.text or (call.traced and not calls_pit):
-            self._call_traced(call.text, len(call.args))
+        traced = not call.text or (call.traced and not calls_pit)
+        if self.routine.thumb and (traced or call.text == QUICK_BARRIER or call.text in self.setting.far):
+            stub = Stub(call.text, traced, len(call.args) - (not call.text) >= ARGUMENT_REGISTERS)
+            self.stubs[stub] = None
+            self._writer.call(stub.name)
+        elif traced:
+            self._call_traced(call.text)
         elif call.text == QUICK_BARRIER:
             self._call_keeping_ip(call.text)
         else:
@@ -232,19 +238,11 @@ class Expansion:
         if not self._in_rom:
             self.fast_callees.add(callee)
 
-    def _call_traced(self, callee: str, argument_count: int) -> None:
+    def _call_traced(self, callee: str) -> None:
         """Calls a C function, or with no name the address in ip, so that the runtime can find this frame."""
-        writer = self._writer
-        if writer.thumb and callee:
-            crowded = argument_count >= ARGUMENT_REGISTERS
-            self.stubs[callee, crowded] = None
-            writer.call(stub_name(callee, crowded))
-        elif writer.thumb:
-            writer.call(f"{TRACED_CALL}_from_thumb")
-        else:
-            if callee:
-                writer.load_literal(IP, callee)
-            self._call_keeping_ip(TRACED_CALL)
+        if callee:
+            self._writer.load_literal(IP, callee)
+        self._call_keeping_ip(TRACED_CALL)
 
     def _call_keeping_ip(self, callee: str) -> None:
         """Calls ARM code in IWRAM. A linker's veneer would be free to overwrite ip."""
@@ -267,18 +265,3 @@ class Expansion:
         else:
             writer.transfer("pop", self._saved)
             writer.write("bx lr")
-
-
-def stub_name(callee: str, crowded: bool) -> str:
-    """`crowded` says that r3 holds an argument."""
-    return f"{callee}.traced{'4' * crowded}"
-
-
-def stub_text(callee: str, crowded: bool) -> str:
-    """Thumb's way to a traced C function: it puts the address in ip, and goes on to the glue."""
-    name = stub_name(callee, crowded)
-    if crowded:
-        body = f"bx pc\nnop\n.arm\nldr ip, ={callee}\nldr pc, ={TRACED_CALL}"
-    else:
-        body = f"ldr r3, ={callee}\nmov ip, r3\nldr r3, ={TRACED_CALL}\nbx r3"
-    return f".balign 4\n.thumb\n.type {name}, %function\n{name}:\n{body}\n.ltorg\n.size {name}, . - {name}"

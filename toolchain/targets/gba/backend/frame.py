@@ -76,7 +76,7 @@ class Frame:
         blocks = self.routine.blocks
         pending = self._needy + guarded_calls
         if self.routine.thumb:
-            size = sum(len(block.insts) + 1 for block in blocks)
+            size = len(blocks) + sum(1 + bool(inst.aside) for block in blocks for inst in block.insts)
             return set(blocks) if pending or size > _THUMB_LEAF_INSTRUCTIONS else set()
         framed: set[Block] = set()
         while pending:

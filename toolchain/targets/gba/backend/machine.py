@@ -87,7 +87,7 @@ class Inst:
         self.traits = traits
         self.site = site
         self.offset: int | None = None  # of a PLAIN one, it marks a word moved to or from its last operand plus this
-        self.aside = ""  # one Thumb instruction out of line: the text branches to `@`, and it branches back
+        self.aside = ""  # Thumb instructions out of line: the text branches to `@`, and it branches back
         self.setter: Inst | None = None  # the instruction whose flags it tests
         self.places: list[int] = []  # the register of each field of the text
         self.next_uses: list[int] = []  # for each operand and then each result

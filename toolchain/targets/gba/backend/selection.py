@@ -265,8 +265,7 @@ class Selector(ABC):
         link(old, onward)
         self._enter(old)
         call = self.call(BARRIER, [], [self.compute("add", base, offset) if offset else base])
-        if not self.thumb:
-            call.text, call.clobbers = QUICK_BARRIER, QUICK_BARRIER_CLOBBERS
+        call.text, call.clobbers = QUICK_BARRIER, QUICK_BARRIER_CLOBBERS
         self._enter(onward)
 
     def _select_call(self, instr: il.Call, args: list[Operand]) -> None:

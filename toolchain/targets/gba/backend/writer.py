@@ -121,13 +121,19 @@ def _arm_steps(name: str, word: int) -> list[str] | None:
 
 
 def _thumb_steps(name: str, word: int) -> list[str] | None:
+    """A load from ROM takes longer than five instructions."""
     if word < 256:
         return [f"movs {name}, #{word}"]
     if word ^ WORD_MASK < 256:
         return [f"movs {name}, #{word ^ WORD_MASK}", f"mvns {name}, {name}"]
-    count = (word & -word).bit_length() - 1
-    if word >> count < 256:
-        return [f"movs {name}, #{word >> count}", f"lsls {name}, {name}, #{count}"]
-    if word <= 2 * 255:
+    if 256 < word <= 2 * 255:
         return [f"movs {name}, #255", f"adds {name}, #{word - 255}"]
+    for low, mnemonic in ((0, ""), (word & 255, "adds"), (-(-word & 255), "subs")):
+        rest = word - low & WORD_MASK
+        count = (rest & -rest).bit_length() - 1
+        if rest and rest >> count < 256:
+            steps = [f"movs {name}, #{rest >> count}", f"lsls {name}, {name}, #{count}"]
+            return [*steps, f"{mnemonic} {name}, #{abs(low)}"] if low else steps
+    if word >> 31 and (inverse := _thumb_steps(name, word ^ WORD_MASK)):
+        return [*inverse, f"mvns {name}, {name}"]
     return None
