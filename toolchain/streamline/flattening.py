@@ -19,6 +19,7 @@ from toolchain.streamline.tuples import MAKERS, Form, form_of
 
 _READS = (ops.GET_FIELD, ops.GET_METHOD, ops.LOAD_GLOBAL)
 _WRITES = (ops.SET_FIELD, ops.STORE_GLOBAL)
+_MOST_PARTS = 4
 _MOST_FIELDS = 32  # of a holder as it was
 _WARM = 50.0  # stores
 # Rough costs, in cycles.
@@ -52,7 +53,9 @@ def flatten_tuples(solver: Solver) -> bool:
         held = _held_in(solver, store, places)
         changes = held.kinds == k.RECORD and any(each.marks & CHANGED for each in solver.origins.listed(held.origins))
         form = None if held.kinds & k.NULL else form_of(solver, held, COMPARED | (STONE if changes else CHANGED))
-        if not form or held.origins & (reshaped | store.holders) or store.holders & taken_apart:
+        if not form or len(form.keys) > _MOST_PARTS:
+            continue
+        if held.origins & (reshaped | store.holders) or store.holders & taken_apart:
             continue
         # Making the holder stone would no longer reach the tuple's prototype.
         if not form.can_be_made and any(origin.marks & STONE for origin in solver.origins.listed(held.origins)):

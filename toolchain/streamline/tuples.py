@@ -19,7 +19,7 @@ from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy
 
 MAKERS = (ops.NEW_RECORD, ops.NEW_ARRAY)
-_MOST_PARTS = 4
+_MOST_PARTS = 8
 _WARM = 8.0  # runs
 _WORTHWHILE = 0.7  # of the allocations may be left
 
