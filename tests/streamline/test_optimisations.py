@@ -288,6 +288,12 @@ CLAIMS = {
         lacks("call_direct", "has_code"),
         skipping("choose_closures"),
     ),
+    "a range that is only walked is not made": Claim(
+        """def range = n => array(n, i => 2 + i)
+        for (var n = 0; n < 99; n++) if (every(range(n), d => 97 % d != 0)) print(n)""",
+        lacks("filled_array", "blank_array", "load_element"),
+        skipping("drop_counts"),
+    ),
     "a vector in a field is not allocated": Claim(VECTORS, lacks("new_record"), skipping("flatten")),
     "nor is one that is also changed in place": Claim(
         VECTORS.replace("for (", "all[length(all) - 1].at.y = 3\nfor ("),

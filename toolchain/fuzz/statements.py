@@ -278,6 +278,18 @@ _CASES = [
         new="V:any",
     ),
 ]
+_CASES += [
+    Rule(
+        f"A = array(#int & 7, J => {element})\nfor (I = 0; I #up length(A); I++) {{\nprint(A[I])\n#body\n}}",
+        0.5,
+        new="A:any I:int",
+        let="J:name",
+        use="K:int",
+        sees="I:int",
+        trips=8,
+    )
+    for element in ("J", "K + J", "J + #edge")
+]
 _TUPLES = [
     Rule(
         f"P = #bool ? {pair} : {start}\nfor (I = 0; I < #many; I++) {{\nQ = P\nif (#bool) P = {moved}\n"

@@ -76,6 +76,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
         Round.expand_copies,
         Round.flatten,
         Round.fold,
+        Round.drop_counts,
         Round.fuse,
         Round.forward,
         Round.unpack,

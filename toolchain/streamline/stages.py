@@ -7,6 +7,7 @@ from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.initialisation import under_handlers, unseen_nulls
 from toolchain.streamline.calls import called_indirectly, keep_needed_functions
 from toolchain.streamline.cloning import clone_by_arguments, clone_by_maker, wrapping_closures
+from toolchain.streamline.counting import drop_counting_arrays
 from toolchain.streamline.demands import require_early
 from toolchain.streamline.flattening import flatten_tuples
 from toolchain.streamline.fold import Folder
@@ -102,6 +103,10 @@ class Round:
     def flatten(self) -> None:
         if flatten_tuples(self.solver):
             self._infer()
+
+    def drop_counts(self) -> None:
+        for function in self.program.functions:
+            drop_counting_arrays(self.solver, function)
 
     def unpack(self) -> None:
         for function in self.program.functions:

@@ -1,0 +1,74 @@
+"""Never make an array that only counts, as `array(n, i => from + i)` does, if it is only read within its bounds.
+
+Needs: the facts that folding used.  Keeps: SSA.
+"""
+
+from toolchain.mcode import kinds as k
+from toolchain.mcode import ops
+from toolchain.mcode.ir import Block, Function, Value
+from toolchain.streamline.analysis.bounds import in_bounds
+from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.edit import Replacements, keep_only_edge, substitute
+from toolchain.streamline.tidy import tidy
+
+
+def drop_counting_arrays(solver: Solver, function: Function) -> None:
+    fills = [(block, value) for block in function.blocks for value in block.body if _stores_count(solver, value)]
+    if not fills:
+        return
+    users: dict[Value, list[Value | None]] = {}  # None for a block's exit
+    for block in function.blocks:
+        for value in (*block.phis, *block.body):
+            for arg in value.args:
+                users.setdefault(arg, []).append(value)
+        if block.control:
+            users.setdefault(block.control, []).append(None)
+    replacements: Replacements = {}
+    for block, fill in fills:
+        array, counter, element = fill.args
+        reads = [user for user in users[array] if user and _is_sure_read(solver, user, array)]
+        if len(reads) + 1 != len(users[array]) or not _does_nothing_else(block, fill, users):
+            continue
+        for read in reads:
+            if read.op is ops.LENGTH:
+                replacements[read] = array.args[0]
+            elif element is counter:
+                replacements[read] = read.args[1]
+            else:
+                read.op, read.args = element.op, [read.args[1] if arg is counter else arg for arg in element.args]
+        header = block.preds[0]
+        keep_only_edge(header, header.succs[1])
+    for block in function.blocks:
+        block.body = [value for value in block.body if value not in replacements]
+    substitute(function, replacements)
+    tidy(function)
+
+
+def _stores_count(solver: Solver, fill: Value) -> bool:
+    if fill.op is not ops.INIT_ELEMENT or fill.args[0].op is not ops.BLANK_ARRAY:
+        return False
+    _, counter, element = fill.args
+    if element.op is ops.ADD and counter in element.args and element in solver.nodes:
+        return not any(arg.fact.kinds & ~ops.NUMERIC for arg in solver.nodes[element].args)
+    return element is counter
+
+
+def _is_sure_read(solver: Solver, user: Value, array: Value) -> bool:
+    if user.op is ops.GET_INDEX and user.args[0] is array and user in solver.nodes:
+        return solver.nodes[user].args[1].fact.kinds == k.INT and in_bounds(solver, solver.nodes[user])
+    return user.op is ops.LENGTH
+
+
+def _does_nothing_else(block: Block, fill: Value, users: dict[Value, list[Value | None]]) -> bool:
+    """Whether the block is the whole body of a loop that only fills the array."""
+    header = block.preds[0]
+    _, counter, element = fill.args
+    if block.preds != block.succs or header.succs[0] is not block or header.phis != [counter]:
+        return False
+    step = counter.args[header.preds.index(block)]
+    own = {counter, element, fill, step, header.control}
+    if header.body != [header.control] or not own.issuperset(block.body):
+        return False
+    if element is not counter and step in element.args:
+        return False
+    return all(user in own for value in (counter, element, step) for user in users[value])
