@@ -281,7 +281,7 @@ _CASES = [
 _CASES += [
     Rule(
         f"A = array(#int & 7, J => {element})\nfor (I = 0; I #up length(A); I++) {{\nprint(A[I])\n#body\n}}",
-        0.5,
+        2,
         new="A:any I:int",
         let="J:name",
         use="K:int",
