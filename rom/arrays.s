@@ -8,7 +8,7 @@
 
 #define PREFIX_BYTES 12
 #define EMPTY_HEADER (3 << 6 | 2)
-#define LONGEST_YOUNG (2 * 1016) /* under LARGE_OBJECT_BYTES, and an immediate */
+#define LONGEST_YOUNG (2 * 1016) /* under PIT_LARGE_OBJECT_BYTES, and an immediate */
 #define SHORTEST_WIDE (2 * 40)   /* worth saving registers for */
 
 /* Value pit_filled_array(length, element) */

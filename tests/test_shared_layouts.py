@@ -72,7 +72,7 @@ AGREEMENTS = {
     "platform.h": {"PIT_FRAME_CYCLES": clock.FRAME_CYCLES},
     "core/primitives.h": members(null_trace._Kind, "PIT_NULL_OF_"),
     "heap/watch.c": {
-        "LARGE_OBJECT_BYTES": LARGE_OBJECT_BYTES,
+        "PIT_LARGE_OBJECT_BYTES": LARGE_OBJECT_BYTES,
         "offsetof(PitNursery, top)": encoding.TOP_OFFSET,
         "offsetof(PitNursery, limit)": encoding.LIMIT_OFFSET,
         "offsetof(__typeof__(pit_heap_report), sites)": measure._FIGURES.size,
@@ -106,6 +106,15 @@ def check(file, numbers):
 @pytest.mark.parametrize("file", AGREEMENTS)
 def test_the_runtime_has_the_compilers_numbers(file):
     check(file, AGREEMENTS[file])
+
+
+def test_a_c_module_is_given_no_macro_without_the_prefix():
+    compiler = pc_compiler(options_for("host"))
+    listing = run_tool([compiler.cc, *compiler.flags, f"-I{RUNTIME_C}", "-M", RUNTIME_C / "pit.h"])
+    headers = [path for path in RUNTIME_C.rglob("*.h") if path.relative_to(RUNTIME_C.parent).as_posix() in listing]
+    names = {name for path in headers for name in re.findall(r"#define (\w+)", path.read_text("utf-8"))}
+    assert {"PIT_ROOTS", "PIT_NULL"} <= names
+    assert [name for name in names if not name.upper().startswith("PIT_")] == []
 
 
 def test_a_wrong_number_is_noticed():

@@ -9,8 +9,7 @@
 #include "object.h"
 
 /* An object this big never starts in the nursery. */
-#define LARGE_OBJECT_BYTES 4096u
-#define RARELY(condition) __builtin_expect((condition) != 0, 0)
+#define PIT_LARGE_OBJECT_BYTES 4096u
 
 /* The current heap's free nursery space. Generated code bumps `top` inline, and calls pit_allocate when the new top
  * would pass `limit`. Both stay below 2^31. */

@@ -35,6 +35,8 @@ typedef uint32_t Value;
 #define PIT_INT_MIN (-0x40000000)
 #define PIT_INT_MAX 0x3FFFFFFF
 
+#define PIT_RARELY(condition) __builtin_expect((condition) != 0, 0)
+
 /* Forced, since gcc would not inline Thumb code into an ARM function. */
 #define PIT_INLINE static inline __attribute__((always_inline))
 

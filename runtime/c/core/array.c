@@ -24,8 +24,8 @@ PIT_INLINE uint32_t array_bytes(uint32_t capacity) { return (PIT_ARRAY_PREFIX_WO
 PIT_INLINE uint32_t count_of(Value length) { return (uint32_t)length >> 1; }
 
 PIT_INLINE bool fits_at_once(uint32_t capacity) {
-  bool is_small = capacity < LARGE_OBJECT_BYTES / WORD_BYTES - PIT_ARRAY_PREFIX_WORDS;
-  return !RARELY(!is_small || pit_nursery.top + array_bytes(capacity) > pit_nursery.limit);
+  bool is_small = capacity < PIT_LARGE_OBJECT_BYTES / WORD_BYTES - PIT_ARRAY_PREFIX_WORDS;
+  return !PIT_RARELY(!is_small || pit_nursery.top + array_bytes(capacity) > pit_nursery.limit);
 }
 
 /* Gives the elements of an array that fits at once. Nothing moves, and they need no barriers. */

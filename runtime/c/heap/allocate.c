@@ -103,7 +103,7 @@ static Value allocate_old(PitHeap *heap, uint32_t bytes) {
 }
 
 PIT_INLINE bool suits_nursery(const Nursery *nursery, uint32_t bytes) {
-  return bytes < LARGE_OBJECT_BYTES && bytes <= nursery->bytes / 2;
+  return bytes < PIT_LARGE_OBJECT_BYTES && bytes <= nursery->bytes / 2;
 }
 
 Value pit_allocate_slowly(uint32_t bytes) {
@@ -134,7 +134,7 @@ __attribute__((noinline)) static Value allocate_past_limit(uint32_t bytes) {
 
 PIT_HOT Value pit_allocate(uint32_t bytes) {
   uint32_t top = pit_nursery.top;
-  if (bytes >= LARGE_OBJECT_BYTES || top + bytes > pit_nursery.limit) return allocate_past_limit(bytes);
+  if (bytes >= PIT_LARGE_OBJECT_BYTES || top + bytes > pit_nursery.limit) return allocate_past_limit(bytes);
   pit_nursery.top = top + bytes;
   return top + 1;
 }

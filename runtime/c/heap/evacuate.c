@@ -6,7 +6,7 @@
 #include "elements.h"
 #include "heap/internal.h"
 
-/* rom/evacuate.s reads as far as `pending`. */
+/* The state of the collection. rom/evacuate.s reads it as far as `pending`. */
 struct {
   uint32_t young_key, last_young;
   uint32_t staying_end; /* no object from here up stays where it is */
@@ -79,7 +79,7 @@ __attribute__((noinline)) static uint32_t move_table(Value *record) {
 /* What is in the porch stays. And a slot can be met twice, and then points to a copy. */
 PIT_INLINE bool stays(const Value *object) {
   uint32_t address = address_of(object);
-  return RARELY(address < pit_minor.staying_end) && (address >= pit_minor.space || address < pit_minor.porch_limit);
+  return PIT_RARELY(address < pit_minor.staying_end) && (address >= pit_minor.space || address < pit_minor.porch_limit);
 }
 
 PIT_INLINE Value *place(const Value *object, uint32_t bytes, uint32_t header) {
@@ -90,7 +90,7 @@ PIT_INLINE Value *place(const Value *object, uint32_t bytes, uint32_t header) {
   }
   top = pit_minor.old_top;
   bool is_special = bytes >= COARSE_BYTES || (pit_minor.fills_porch && is_raw_header(header));
-  if (RARELY(is_special || top + bytes > pit_minor.old_limit)) return promote_elsewhere(bytes, header);
+  if (PIT_RARELY(is_special || top + bytes > pit_minor.old_limit)) return promote_elsewhere(bytes, header);
   pit_minor.old_top = top + bytes;
   return words_at(top);
 }
@@ -126,9 +126,9 @@ PIT_INLINE void copy_array(Value *array, Value *copy, uint32_t header) {
 
 PIT_HOT Value *pit_move(Value *object, uint32_t header) {
   if (stays(object)) return object;
-  uint32_t words = RARELY(header & 1) ? move_table(object) : pit_header_words(header);
+  uint32_t words = PIT_RARELY(header & 1) ? move_table(object) : pit_header_words(header);
   bool holds_elements = is_array_header(header);
-  if (holds_elements && RARELY(object[1] != pit_from_pointer(object))) {
+  if (holds_elements && PIT_RARELY(object[1] != pit_from_pointer(object))) {
     /* An array that has outgrown itself needs only its prefix. */
     fill_gap(address_of(object + PIT_ARRAY_PREFIX_WORDS), address_of(object + words));
     object[0] = resized_header(header, words = PIT_ARRAY_PREFIX_WORDS);
@@ -186,7 +186,7 @@ PIT_HOT static void forward_remembered(Value *slot, uint32_t bits) {
   }
 }
 
-/* The first four words, from `slot` up to `end`, of which one points into that range. */
+/* The first group of four words, from `slot` up to `end`, in which one points into the range of `key` and `words`. */
 PIT_HOT static Value *find_pointing(Value *slot, Value *end, uint32_t key, uint32_t words) {
 #ifdef PIT_GBA
   /* GCC's loop takes twice as long, and twice the IWRAM. */

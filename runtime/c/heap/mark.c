@@ -50,7 +50,7 @@ PIT_INLINE void shade(Value value) {
   uint8_t *bits = (uint8_t *)pit_pool.marks + index / 8;
   if (*bits >> index % 8 & 1) return;
   *bits |= (uint8_t)(1u << index % 8);
-  if (RARELY(depth == STACK_ENTRIES)) {
+  if (PIT_RARELY(depth == STACK_ENTRIES)) {
     defer(index);
   } else {
     stack[depth++] = (WordIndex)index;
@@ -63,15 +63,15 @@ PIT_HOT PIT_QUICK static int32_t trace(const Value *slot, const Value *end, int3
   for (;;) {
     while (slot < end) {
       Value value = *slot++;
-      if (RARELY(value & 1)) shade(value);
+      if (PIT_RARELY(value & 1)) shade(value);
     }
-    if (RARELY(work <= 0 || !depth)) return work;
+    if (PIT_RARELY(work <= 0 || !depth)) return work;
     uint32_t index = stack[depth - 1];
     const Value *object = indexed_word(index);
     uint32_t header = (uint32_t)*object;
     uint32_t words, used;
     slot = object + 1;
-    if (RARELY(header & 3)) {
+    if (PIT_RARELY(header & 3)) {
       if (header & 1) return work;
       used = words = (header & ~PIT_STONE) >> PIT_SIZE_SHIFT;
       if (is_raw_header(header)) used = 1;
@@ -83,11 +83,11 @@ PIT_HOT PIT_QUICK static int32_t trace(const Value *slot, const Value *end, int3
     } else {
       used = words = ((const PitShape *)(uintptr_t)(header & ~PIT_STONE))->words;
     }
-    if (RARELY(words > 32)) return work;
+    if (PIT_RARELY(words > 32)) return work;
     depth--;
     uint32_t bits = ~0u >> (32 - words), *group = pit_pool.marks + index / 32;
     group[0] |= bits << index % 32;
-    if (RARELY(index % 32 + words > 32)) group[1] |= bits >> (32 - index % 32);
+    if (PIT_RARELY(index % 32 + words > 32)) group[1] |= bits >> (32 - index % 32);
     marked_words += words;
     work -= (int32_t)used + SMALL_OBJECT_WORK;
     end = object + used;
