@@ -61,7 +61,7 @@ static void build_pairs(const ReturnAddress *address) {
 static const Value *build_text(const Value *operands) {
   uint32_t bytes = (uint32_t)(operands[1] ? operands[0] * 4 : operands[0]);
   Value text = pit_text_new((uint32_t)operands[0], operands[1]);
-  memcpy(((PitText *)pit_to_pointer(text))->characters, operands + 2, bytes);
+  memcpy(pit_flat_characters(text), operands + 2, bytes);
   replace_top(0, pit_text_finish(text));
   return operands + 2 + PIT_WORDS_FOR(bytes);
 }

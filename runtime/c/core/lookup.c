@@ -13,7 +13,7 @@ PIT_INLINE uint32_t find_word(PitKeyTable *table, Value key, uint32_t hash) {
     if (!contents) return 0;
     Value *value = pit_slot_value(table, contents);
     if (value[-1] == key) return address_of(value);
-    if (__builtin_expect(!slot, 0)) slot = (UINT32_MAX >> pit_table_shift(table)) + 1;
+    if (PIT_RARELY(!slot)) slot = (UINT32_MAX >> pit_table_shift(table)) + 1;
   }
 }
 
@@ -35,7 +35,7 @@ PIT_WARM uint32_t pit_find_text(Value record, Value text) {
     Value *value = pit_slot_value(table, contents);
     Value stored = value[-1];
     if (stored == text) return address_of(value);
-    if (pit_is_int(stored) || (pit_header(stored) & 63) != PIT_HEADER(PIT_TEXT, 0)) continue;
+    if (pit_is_int(stored) || !pit_is_flat_text(stored)) continue;
     const PitText *other = pit_to_pointer(stored);
     if (((uint32_t)other->hash ^ hash) > 1) continue;
     bool are_plain = !((other->hash | sought->hash) & 1);

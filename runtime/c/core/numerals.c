@@ -13,6 +13,11 @@ typedef struct {
   uint8_t characters[PIT_WORDS_FOR(MOST_NUMERAL_LENGTH) * sizeof(Value)];
 } Numeral;
 
+/* Zero if it is too large to have one. */
+PIT_INLINE uint32_t code_of_whole(uint32_t number) {
+  return (number + PIT_NUMERAL_BIAS(PIT_LONE_BITS)) >> PIT_LONE_BITS ? 0 : PIT_LONE_CODE(number);
+}
+
 PIT_QUICK uint32_t pit_numeral_code(PitSpan span) {
   if (span.length > MOST_NUMERAL_LENGTH) return 0;
   uint32_t numbers[MOST_NUMBERS], count = 0, separator = 0;
@@ -27,8 +32,7 @@ PIT_QUICK uint32_t pit_numeral_code(PitSpan span) {
     if (count == MOST_NUMBERS || (count > 1 && pit_span_at(span, index) != separator)) return 0;
     separator = pit_span_at(span, index++);
   }
-  if (count == 1)
-    return (numbers[0] + PIT_NUMERAL_BIAS(PIT_LONE_BITS)) >> PIT_LONE_BITS ? 0 : PIT_LONE_CODE(numbers[0]);
+  if (count == 1) return code_of_whole(numbers[0]);
 
   uint32_t bits = count == 2 ? PIT_PAIR_BITS : PIT_TRIPLE_BITS;
   uint32_t form = count == 2 ? 1 : PIT_TRIPLE_FORM;
@@ -55,8 +59,7 @@ PIT_INLINE uint32_t finish(Numeral *text, const uint8_t *end, uint32_t hash) {
 
 /* These two give the size of the text in bytes. */
 PIT_WARM static uint32_t spell_whole(Numeral *text, int32_t number) {
-  bool has_code = !(((uint32_t)number + PIT_NUMERAL_BIAS(PIT_LONE_BITS)) >> PIT_LONE_BITS);
-  return finish(text, pit_write_signed(text->characters, number), has_code ? PIT_LONE_CODE(number) : 0);
+  return finish(text, pit_write_signed(text->characters, number), code_of_whole((uint32_t)number));
 }
 
 PIT_WARM static uint32_t spell(Numeral *text, uint32_t code) {
@@ -94,8 +97,9 @@ __attribute__((noinline)) static Value copy_to_heap(const Numeral *text, uint32_
 PIT_WARM Value pit_key_text(Value key) {
   if (!pit_is_int(key)) return key;
   uint32_t distance = (uint32_t)key - PIT_LONE_CODE(0);
-  if (distance < 10 << PIT_LONE_SHIFT && key & PIT_LONE_NUMERAL)
+  if (distance < 10 << PIT_LONE_SHIFT && key & PIT_LONE_NUMERAL) {
     return pit_ascii_text('0' + (distance >> PIT_LONE_SHIFT));
+  }
   if (pit_nursery_has(sizeof(Numeral))) return pit_nursery_take(spell(pit_nursery_next(), (uint32_t)key));
   Numeral text;
   return copy_to_heap(&text, spell(&text, (uint32_t)key));

@@ -170,7 +170,7 @@ Value pit_text_written_by(void (*write)(PitSink *sink, void *context), void *con
   bool wide = output.all_bits > 255;
   output.text = pit_text_new(length, wide);
   if (!length) return output.text;
-  uint8_t *characters = ((PitText *)pit_to_pointer(output.text))->characters;
+  uint8_t *characters = pit_flat_characters(output.text);
   if (length <= KEPT_CHARACTERS && !wide) {
     memcpy(characters, output.kept, length);
     return pit_text_finish(output.text);

@@ -170,7 +170,7 @@ PIT_WARM void pit_add_key(Value record, Value key, Value value) {
   uint32_t hash;
   if (pit_is_int(key)) {
     hash = pit_number_hash(key);
-  } else if ((pit_header(key) & 63) == PIT_HEADER(PIT_TEXT, 0)) {
+  } else if (pit_is_flat_text(key)) {
     hash = (uint32_t)pit_words(key)[2];
     if (!(hash & PIT_PLAIN_HASH)) hash = pit_text_hash(key);
     if (!(hash & PIT_PLAIN_HASH)) return pit_add_key(record, hash, value);

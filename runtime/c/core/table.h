@@ -71,8 +71,7 @@ PIT_INLINE bool pit_entry_is_field(const PitTableEntry *entry) {
   return entry->key != PIT_DELETED && entry->key != PIT_REPLY_KEY;
 }
 
-/* Of a numeral's code or an identity. The multiplier was chosen to spread out the codes of runs and grids of numbers.
- */
+/* Of a numeral's code or an identity. The multiplier spreads out the codes of runs and grids of numbers. */
 #define PIT_CODE_MULTIPLIER 0x3D644B75u
 PIT_INLINE uint32_t pit_number_hash(Value number) { return (uint32_t)number * PIT_CODE_MULTIPLIER; }
 
@@ -81,8 +80,7 @@ uint32_t pit_identity_hash(Value record_or_actor);
 
 PIT_INLINE uint32_t pit_key_hash(Value stored) {
   if (pit_is_int(stored)) return pit_number_hash(stored);
-  bool is_text = (pit_header(stored) & 63) == PIT_HEADER(PIT_TEXT, 0);
-  return is_text ? (uint32_t)pit_words(stored)[2] : pit_identity_hash(stored);
+  return pit_is_flat_text(stored) ? (uint32_t)pit_words(stored)[2] : pit_identity_hash(stored);
 }
 
 /* Each gives the address of the key's value in the record's table, or zero. Any allocation makes it stale. */

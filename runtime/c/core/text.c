@@ -83,6 +83,7 @@ static void append_span(Value buffer, PitSpan span) {
   flat_of(buffer)->length += pit_from_int((int32_t)span.length);
 }
 
+/* One copy serves the slow paths. */
 static PitSpan span_of(Value text) { return pit_text_span(text); }
 
 PIT_INLINE PitSpan part_of(Value text, uint32_t from, uint32_t to) {

@@ -7,7 +7,7 @@
 #define PIT_TEXT_PREFIX_WORDS 3
 #define PIT_WORDS_FOR(bytes) (((bytes) + sizeof(Value) - 1) / sizeof(Value))
 #define PIT_TEXT_BYTES(length) (sizeof(PitText) + PIT_WORDS_FOR(length) * sizeof(Value)) /* if it is narrow */
-/* Quick paths work straight in the nursery, which takes no large object: not even an array with this many elements. */
+/* Quick paths work in the nursery, so neither such a text nor the array of its pieces may be a large object. */
 #define PIT_LONGEST_QUICK_TEXT 500
 #define PIT_EMPTY_TEXT pit_from_pointer(&pit_empty_text)
 
@@ -32,6 +32,9 @@ PIT_INLINE bool pit_value_is_text(Value value) {
   PitKind kind = pit_header_kind(pit_header(value));
   return kind == PIT_TEXT || kind == PIT_TEXT_VIEW;
 }
+
+/* Of any pointer. */
+PIT_INLINE bool pit_is_flat_text(Value object) { return (pit_header(object) & 63) == PIT_HEADER(PIT_TEXT, 0); }
 
 /* Of a value known to be a text. */
 PIT_INLINE bool pit_text_is_view(Value text) { return (pit_header(text) >> PIT_KIND_SHIFT & 15) == PIT_TEXT_VIEW; }
@@ -78,6 +81,10 @@ PIT_INLINE uint32_t pit_text_at(Value text, uint32_t index) { return pit_span_at
 Value pit_text_new(uint32_t length, bool wide);
 /* Gives what the program is to see: a text of one ASCII character is always the one in ROM. */
 Value pit_text_finish(Value flat_text);
+
+PIT_INLINE uint8_t *pit_flat_characters(Value flat_text) { return ((PitText *)pit_to_pointer(flat_text))->characters; }
+/* Where pit_take_narrow_text will put the characters, for a caller that learns their number by writing them. */
+PIT_INLINE uint8_t *pit_next_characters(void) { return ((PitText *)pit_nursery_next())->characters; }
 
 /* As pit_text_new, when the nursery has room. */
 PIT_INLINE Value pit_take_narrow_text(uint32_t length) {

@@ -69,7 +69,7 @@ PIT_WARM static Value change_ascii_case(Value text, uint32_t first) {
   const uint8_t *from = pit_narrow_characters(text);
   uint32_t length = pit_text_length(text);
   if (!from || length > PIT_LONGEST_QUICK_TEXT || !pit_nursery_has(PIT_TEXT_BYTES(length))) return PIT_NULL;
-  uint8_t *to = ((PitText *)pit_nursery_next())->characters;
+  uint8_t *to = pit_next_characters();
   uint32_t all_bits = 0;
   for (const uint8_t *end = from + length; from != end;) {
     uint32_t point = *from++;

@@ -93,7 +93,7 @@ __attribute__((noinline)) static Value join_any(Value elements, Value separator)
   uint32_t length = narrow_join_length(elements, separator);
   if (length) {
     Value joined = pit_text_new(length, false);
-    join_narrow(elements, separator, ((PitText *)pit_to_pointer(joined))->characters, length);
+    join_narrow(elements, separator, pit_flat_characters(joined), length);
     return pit_text_finish(joined);
   }
   uint32_t count = pit_array_length(elements);
@@ -110,7 +110,7 @@ PIT_WARM Value pit_join_texts(Value elements, Value separator) {
   if (!pit_value_is_array(elements) || !pit_value_is_text(separator)) return PIT_NULL;
   uint32_t length = 0;
   if (pit_nursery_has(PIT_TEXT_BYTES(PIT_LONGEST_QUICK_TEXT))) {
-    length = join_narrow(elements, separator, ((PitText *)pit_nursery_next())->characters, PIT_LONGEST_QUICK_TEXT);
+    length = join_narrow(elements, separator, pit_next_characters(), PIT_LONGEST_QUICK_TEXT);
   }
   return length > 1 ? pit_take_narrow_text(length) : join_any(elements, separator);
 }
@@ -131,7 +131,7 @@ PIT_WARM Value pit_reverse_text(Value text) {
   const uint8_t *first = pit_narrow_characters(text);
   if (!first || length > PIT_LONGEST_QUICK_TEXT || !pit_nursery_has(PIT_TEXT_BYTES(length))) return reverse_any(text);
   Value result = pit_take_narrow_text(length);
-  uint8_t *to = ((PitText *)pit_to_pointer(result))->characters;
+  uint8_t *to = pit_flat_characters(result);
   for (const uint8_t *from = first + length; from != first;) *to++ = *--from;
   return result;
 }

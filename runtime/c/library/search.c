@@ -50,7 +50,7 @@ PIT_WARM static uint32_t locate(Value text, Value target, uint32_t from) {
   const uint8_t *next = characters + from, *end = characters + pit_text_length(text) - rest;
   uint32_t first = *wanted++;
   do {
-    if (__builtin_expect(*next++ == first, 0) && are_same_bytes(next, wanted, rest)) {
+    if (PIT_RARELY(*next++ == first) && are_same_bytes(next, wanted, rest)) {
       return (uint32_t)(next - 1 - characters);
     }
   } while (next != end);
@@ -102,7 +102,7 @@ PIT_WARM static Value split_narrow(const uint8_t *next, const uint8_t *end, uint
   uint32_t first_top = pit_nursery.top;
   Value *first_note = (Value *)(uintptr_t)(pit_nursery.limit & -(uint32_t)sizeof(Value)), *note = first_note;
   for (; pit_nursery.top + PIT_TEXT_BYTES((uint32_t)(end - next)) < (uintptr_t)note; next++) {
-    uint8_t *characters = ((PitText *)pit_nursery_next())->characters, *to = characters;
+    uint8_t *characters = pit_next_characters(), *to = characters;
     while (next != end && *next != separator) *to++ = *next++;
     uint32_t length = (uint32_t)(to - characters);
     if (length == 1 && *characters < 128) {

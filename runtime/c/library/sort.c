@@ -62,7 +62,7 @@ PIT_INLINE void sort_with(Sorter *sort_half, Value *first, Value *end, Value *sp
   merge(first, middle, end, spare, keys);
 }
 
-PIT_WARM PIT_QUICK static void sort_integers(Value *first, Value *end, Value *spare, const Value *keys) {
+PIT_WARM static void sort_integers(Value *first, Value *end, Value *spare, const Value *keys) {
   (void)keys;
   sort_with(sort_integers, first, end, spare, NULL);
 }

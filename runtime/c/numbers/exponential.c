@@ -3,6 +3,7 @@
 #include "numbers/real.h"
 
 #define LARGEST_MULTIPLIED_EXPONENT 128
+#define LARGEST_WHOLE_POWER_OF_TWO 29
 #define SCALE_LIMIT_POWER 11 /* two to the 2^11 is out of every model's range */
 #define LOG_TERMS 14
 #define EXP_TERMS 20
@@ -89,7 +90,7 @@ Value pit_num_power(Value a, Value b) {
   if (b == pit_from_int(2)) return pit_num_multiply(a, a);
   if (either_null(a, b)) return PIT_NULL;
   if (both_ints(a, b) && !is_negative(b)) {
-    if (a == pit_from_int(2) && pit_to_int(b) < 30) return NUM_ONE << pit_to_int(b);
+    if (a == pit_from_int(2) && pit_to_int(b) <= LARGEST_WHOLE_POWER_OF_TWO) return NUM_ONE << pit_to_int(b);
     Value exact = whole_power(a, (uint32_t)pit_to_int(b));
     if (pit_is_int(exact) || WORD_BITS == 32) return exact;
   }

@@ -14,6 +14,7 @@ static void append_digit(Decimal *decimal, uint32_t digit) {
   }
 }
 
+/* One copy serves this file. */
 static size_t write_whole(uint32_t whole, char *buffer) { return pit_write_whole(whole, buffer); }
 
 static void append_whole(Decimal *decimal, uint32_t whole) {

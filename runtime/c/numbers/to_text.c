@@ -143,7 +143,7 @@ PIT_WARM Value pit_number_to_text(Value number, Value format) {
   while (radix >> bits > 1) bits++;
   for (uint32_t rest = whole; rest; rest >>= bits) length++;
   Value text = pit_take_narrow_text(length);
-  for (uint8_t *next = ((PitText *)pit_to_pointer(text))->characters + length; whole; whole >>= bits) {
+  for (uint8_t *next = pit_flat_characters(text) + length; whole; whole >>= bits) {
     *--next = small_digit(whole & (radix - 1));
   }
   return text;
