@@ -15,7 +15,7 @@ from toolchain.qbe.fractions.form import NUMERIC, Form, lower_run
 from toolchain.qbe.fractions.likely import Doubts, Fractions, doubts_about
 from toolchain.qbe.ranges import merge_range_tests
 from toolchain.qbe.retests import skip_retests
-from toolchain.qbe.rules import calls, integers, kind_tests, numbers, objects, searches, tables  # noqa: F401
+from toolchain.qbe.rules import calls, integers, kind_tests, numbers, objects, searches, tables, texts  # noqa: F401
 from toolchain.qbe.tidy import tidy
 
 # By number model, and whether the target has floating point.

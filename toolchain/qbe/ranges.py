@@ -5,6 +5,7 @@ from typing import NamedTuple
 from toolchain.qbe.il import Block, Function, Instr, Jump, Operand
 
 _OPPOSITE = {"csltw": "csgew", "csgew": "csltw", "cslew": "csgtw", "csgtw": "cslew"}
+_UNSIGNED = {"csgew": "cugew", "csgtw": "cugtw"}
 _MOST_BLOCKS = 4
 
 
@@ -50,7 +51,7 @@ def _upper_test(low: _Exit) -> _Exit | None:
         if not _exits(block) or outside not in block.succs or _phi_operands(block, outside) != given:
             return None
         high = _exits(block)[block.succs.index(outside)]
-        if high.operand is low.operand and high.relation in ("csgew", "csgtw") and 0 <= high.bound < 1 << 31:
+        if high.operand is low.operand and high.relation in _UNSIGNED and 0 <= high.bound < 1 << 31:
             return high
     return None
 
@@ -64,9 +65,7 @@ def _merge(function: Function, low: _Exit, high: _Exit) -> None:
     first, second = low.block, high.block
     outside = first.succs[low.side]
     is_outside = function.new_temp("w")
-    first.body.append(
-        Instr(high.relation.replace("s", "u"), is_outside, [low.operand, high.bound], first.body[-1].site)
-    )
+    first.body.append(Instr(_UNSIGNED[high.relation], is_outside, [low.operand, high.bound], first.body[-1].site))
     first.operand, first.succs = is_outside, [outside, first.succs[1 - low.side]]
     index = outside.preds.index(second)
     del outside.preds[index]

@@ -181,9 +181,8 @@ class Steps(Form):
         # Read as a tagged integer, an unpacked number is twice its count of steps.
         if op is unchecked.NUM_WHOLE_DIVIDE:
             return divide_by_constant(context, unchecked.INT_QUOTIENT, number, divisor << _TAGGED_SHIFT, natural=False)
-        return self._pack_steps(
-            divide_by_constant(context, unchecked.INT_REMAINDER, number, divisor << _TAGGED_SHIFT, natural=False)
-        )
+        rest = divide_by_constant(context, unchecked.INT_REMAINDER, number, divisor << _TAGGED_SHIFT, natural=False)
+        return self._pack_steps(rest)
 
     def _quotient(self, number: Operand, divisor: int) -> Operand:
         if divisor == 1:

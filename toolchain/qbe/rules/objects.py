@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from toolchain.layout import encoding
 from toolchain.layout.encoding import ObjectKind, header
-from toolchain.layout.image import ASCII_TEXT_WORDS, ASCII_TEXTS
 from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.effects import ALLOCATES
 from toolchain.mcode.ir import Value
-from toolchain.mcode.unchecked import CHARACTERS_WORD, ELEMENTS_WORD
-from toolchain.qbe.builder import Comparison, Decision, Join
+from toolchain.mcode.unchecked import ELEMENTS_WORD
+from toolchain.qbe.builder import Comparison, Join
 from toolchain.qbe.context import Context, integer_constant, rule
-from toolchain.qbe.il import Block, Operand, Symbol, Temp
+from toolchain.qbe.il import Operand, Symbol, Temp
 from toolchain.qbe.rules.kind_tests import test_value
 
 LARGE_OBJECT_BYTES = 4096  # these never go in the nursery
@@ -55,55 +54,6 @@ def _store_element(context: Context, value: Value) -> None:
         context.store(context.word(stored), _element_address(context, value), _NARROW_TYPES[value.aux.used_bytes])
     else:
         store_with_barrier(context, stored, context.whole(stored), _element_address(context, value))
-
-
-@rule(unchecked.LOAD_CHARACTER)
-def _load_character(context: Context, value: Value) -> Operand:
-    text, index = map(context.word, value.args)
-    return context.binary("shl", context.emit("loadub", _character_address(context, text, index)), 1)
-
-
-@rule(unchecked.ASCII_TEXT)
-def _ascii_text(context: Context, value: Value) -> Operand:
-    # The code point is tagged, so it is already doubled.
-    shift = (ASCII_TEXT_WORDS * context.word_bytes // 2).bit_length() - 1
-    return context.binary("add", context.binary("shl", context.word(value.args[0]), shift), ASCII_TEXTS)
-
-
-@rule(unchecked.IS_VIEW)
-def _is_view(context: Context, value: Value) -> Comparison:
-    differing = (ObjectKind.TEXT_VIEW & ~ObjectKind.TEXT) << encoding.KIND_SHIFT
-    return Comparison("ne", context.binary("and", context.header(value.args[0]), differing))
-
-
-@rule(unchecked.HAS_SPARE_BYTE)
-def _has_spare_byte(context: Context, value: Value) -> Decision:
-    """As `spare_bytes` in runtime/c/core/text.c."""
-    text = context.word(value.args[0])
-
-    def decide(if_true: Block, if_false: Block) -> None:
-        words = context.binary("sar", context.header(value.args[0]), encoding.SIZE_SHIFT)
-        length = context.load(context.field_address(text, unchecked.TEXT_LENGTH_WORD))
-        context.require(Comparison("eq", context.load(context.field_address(text, unchecked.TEXT_HASH_WORD))), if_false)
-        needed = context.binary("add", length, encoding.small_integer((CHARACTERS_WORD + 1) * context.word_bytes))
-        tagged_size = context.binary("shl", words, context.word_bytes.bit_length())
-        context.branch(Comparison("slt", needed, tagged_size), if_true, if_false)
-
-    return decide
-
-
-@rule(unchecked.PUSH_CHARACTER)
-def _push_character(context: Context, value: Value) -> None:
-    text, point = map(context.word, value.args)
-    length = context.load(context.field_address(text, unchecked.TEXT_LENGTH_WORD))
-    context.store(context.binary("sar", point, 1), _character_address(context, text, length), "b")
-    longer = context.binary("add", length, encoding.small_integer(1))
-    context.store(longer, context.field_address(text, unchecked.TEXT_LENGTH_WORD))
-
-
-def _character_address(context: Context, text: Operand, index: Operand) -> Temp:
-    offset = context.widen(context.binary("sar", index, 1))
-    return context.emit("add", context.field_address(text, CHARACTERS_WORD), offset, type="l")
 
 
 @rule(unchecked.HAS_ROOM)

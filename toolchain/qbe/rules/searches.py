@@ -32,9 +32,8 @@ class _Search:
     def shift(self) -> Operand:
         """Masked once here, or else the back end would do so at each use."""
         context = self.context
-        return context.binary(
-            "and", context.emit("loadub", context.address(self.table, encoding.TABLE_SHIFT_OFFSET)), 31
-        )
+        byte = context.emit("loadub", context.address(self.table, encoding.TABLE_SHIFT_OFFSET))
+        return context.binary("and", byte, 31)
 
     def hash_of_text(self, otherwise: Block) -> Temp:
         context = self.context

@@ -1,0 +1,60 @@
+"""Reading the characters of a text, and adding one to a text that has room."""
+
+from toolchain.layout import encoding
+from toolchain.layout.encoding import ObjectKind
+from toolchain.layout.image import ASCII_TEXT_WORDS, ASCII_TEXTS
+from toolchain.mcode import unchecked
+from toolchain.mcode.ir import Value
+from toolchain.mcode.unchecked import CHARACTERS_WORD
+from toolchain.qbe.builder import Comparison, Decision
+from toolchain.qbe.context import Context, rule
+from toolchain.qbe.il import Block, Operand, Temp
+
+
+@rule(unchecked.LOAD_CHARACTER)
+def _load_character(context: Context, value: Value) -> Operand:
+    text, index = map(context.word, value.args)
+    return context.binary("shl", context.emit("loadub", _character_address(context, text, index)), 1)
+
+
+@rule(unchecked.ASCII_TEXT)
+def _ascii_text(context: Context, value: Value) -> Operand:
+    # The code point is tagged, so it is already doubled.
+    shift = (ASCII_TEXT_WORDS * context.word_bytes // 2).bit_length() - 1
+    return context.binary("add", context.binary("shl", context.word(value.args[0]), shift), ASCII_TEXTS)
+
+
+@rule(unchecked.IS_VIEW)
+def _is_view(context: Context, value: Value) -> Comparison:
+    differing = (ObjectKind.TEXT_VIEW & ~ObjectKind.TEXT) << encoding.KIND_SHIFT
+    return Comparison("ne", context.binary("and", context.header(value.args[0]), differing))
+
+
+@rule(unchecked.HAS_SPARE_BYTE)
+def _has_spare_byte(context: Context, value: Value) -> Decision:
+    """As `spare_bytes` in runtime/c/core/text.c."""
+    text = context.word(value.args[0])
+
+    def decide(if_true: Block, if_false: Block) -> None:
+        words = context.binary("sar", context.header(value.args[0]), encoding.SIZE_SHIFT)
+        length = context.load(context.field_address(text, unchecked.TEXT_LENGTH_WORD))
+        context.require(Comparison("eq", context.load(context.field_address(text, unchecked.TEXT_HASH_WORD))), if_false)
+        needed = context.binary("add", length, encoding.small_integer((CHARACTERS_WORD + 1) * context.word_bytes))
+        tagged_size = context.binary("shl", words, context.word_bytes.bit_length())
+        context.branch(Comparison("slt", needed, tagged_size), if_true, if_false)
+
+    return decide
+
+
+@rule(unchecked.PUSH_CHARACTER)
+def _push_character(context: Context, value: Value) -> None:
+    text, point = map(context.word, value.args)
+    length = context.load(context.field_address(text, unchecked.TEXT_LENGTH_WORD))
+    context.store(context.binary("sar", point, 1), _character_address(context, text, length), "b")
+    longer = context.binary("add", length, encoding.small_integer(1))
+    context.store(longer, context.field_address(text, unchecked.TEXT_LENGTH_WORD))
+
+
+def _character_address(context: Context, text: Operand, index: Operand) -> Temp:
+    offset = context.widen(context.binary("sar", index, 1))
+    return context.emit("add", context.field_address(text, CHARACTERS_WORD), offset, type="l")
