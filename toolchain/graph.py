@@ -5,7 +5,7 @@ Nothing here recurses.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, Protocol, Self, TypeVar
 
 
@@ -19,6 +19,7 @@ class Node(Protocol):
 
 N = TypeVar("N", bound=Node)
 Caller = TypeVar("Caller")
+Item = TypeVar("Item")
 
 
 def reverse_postorder(entry: N) -> list[N]:
@@ -38,6 +39,18 @@ def reverse_postorder(entry: N) -> list[N]:
             stack.pop()
     order.reverse()
     return order
+
+
+def reached_from(starts: Iterable[Item], neighbours: Callable[[Item], Iterable[Item]]) -> set[Item]:
+    """All that lie one step away or more. So a start is among them only if there is a way back to it."""
+    reached: set[Item] = set()
+    pending = list(starts)
+    while pending:
+        for item in neighbours(pending.pop()):
+            if item not in reached:
+                reached.add(item)
+                pending.append(item)
+    return reached
 
 
 class Dominators(Generic[N]):

@@ -5,14 +5,15 @@ variable, which alone holds its text. That text may then have room to spare, whi
 might keep it.  Needs: specialised operations, and no later pass that moves a load.  Keeps: SSA, weights.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from toolchain.graph import reached_from
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import ALLOCATES, CALLS, KEEPS, WRITES
 from toolchain.mcode.ir import Block, Function, Value, constant
-from toolchain.streamline.edit import Fallback, Rewriter, split_edge
+from toolchain.streamline.edit import Fallback, Rewriter, homes_in, split_edge
 from toolchain.streamline.tidy import tidy
 
 _MOST_JOINS = 200  # in one function
@@ -37,7 +38,7 @@ def append_in_place(function: Function) -> None:
 
 def _seal_chains(function: Function, joins: list[Value]) -> set[Value]:
     """Gives the joins that may now extend their texts."""
-    homes = {value: block for block in function.blocks for value in (*block.phis, *block.body)}
+    homes = homes_in(function)
     followers: dict[Value, list[Value]] = {}
     for value in homes:
         for source in _sources(value):
@@ -48,7 +49,7 @@ def _seal_chains(function: Function, joins: list[Value]) -> set[Value]:
     for join in joins:
         if join in seen or homes[join].cold:
             continue
-        chain = _reached(join, _sources) & _reached(join, lambda value: followers.get(value, ()))
+        chain = reached_from([join], _sources) & reached_from([join], lambda value: followers.get(value, ()))
         seen |= chain
         if not chain or any(member.kinds & ~(k.TEXT | k.NULL | k.HEAP) for member in chain):
             continue
@@ -65,17 +66,6 @@ def _seal_chains(function: Function, joins: list[Value]) -> set[Value]:
 
 def _sources(value: Value) -> list[Value]:
     return value.args if value.op is ops.PHI else value.args[:1] if value.op is ops.TEXT_CONCAT else []
-
-
-def _reached(start: Value, neighbours: Callable[[Value], Iterable[Value]]) -> set[Value]:
-    reached: set[Value] = set()
-    pending = [start]
-    while pending:
-        for value in neighbours(pending.pop()):
-            if value not in reached:
-                reached.add(value)
-                pending.append(value)
-    return reached
 
 
 def _uses(function: Function, chain: set[Value]) -> Iterator[_Use]:

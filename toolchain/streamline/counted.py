@@ -9,14 +9,11 @@ from toolchain.streamline.peepholes import integer_in
 def counter_of(loop: Loop[Block]) -> Value | None:
     """The phi that goes up by one, if the loop ends only when that reaches its limit."""
     header, test = loop.header, loop.header.control
-    if (
-        len(header.preds) != 2
-        or not test
-        or test.op not in (ops.LESS, ops.LESS_EQUAL)
-        or test.args[0] not in header.phis
-    ):
+    if len(header.preds) != 2 or not test or test.op not in (ops.LESS, ops.LESS_EQUAL):
         return None
     counter = test.args[0]
+    if counter not in header.phis:
+        return None
     step = counter.args[header.preds[1] in loop.blocks]
     if step.op is not ops.ADD or step.args[0] is not counter or integer_in(step.args[1]) != 1:
         return None

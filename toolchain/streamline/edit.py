@@ -47,6 +47,15 @@ def count_uses(function: Function) -> dict[Value, int]:
     return uses
 
 
+def homes_in(function: Function) -> dict[Value, Block]:
+    return {value: block for block in function.blocks for value in (*block.phis, *block.body)}
+
+
+def operations_in(blocks: Iterable[Block]) -> list[Value]:
+    """Their values, phis apart."""
+    return [value for block in blocks for value in block.body]
+
+
 def size_of(function: Function) -> int:
     return sum(len(block.body) + (block.exit is Exit.BRANCH) for block in function.blocks)
 

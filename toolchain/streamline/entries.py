@@ -4,11 +4,10 @@ An entry's address holds until something allocates or a key is removed.  Needs: 
 """
 
 from toolchain.graph import reverse_postorder
-from toolchain.mcode import ops
 from toolchain.mcode.effects import ALLOCATES, CALLS, KEEPS
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.mcode.primitives.tables import FINDS, REMOVE_ENTRY
-from toolchain.streamline.edit import Replacements, substitute
+from toolchain.streamline.edit import Replacements, identity, substitute
 
 Known = dict[tuple[object, ...], Value]
 
@@ -23,8 +22,8 @@ def share_entries(function: Function) -> None:
         known = {key: found for key, found in first.items() if all(other.get(key) is found for other in others)}
         for value in block.body:
             if value.op in FINDS:
-                key = tuple((arg.kinds, arg.aux) if arg.op is ops.CONSTANT else arg for arg in value.args)
-                if (earlier := known.setdefault((value.op, *key), value)) is not value:
+                key = value.op, *map(identity, value.args)
+                if (earlier := known.setdefault(key, value)) is not value:
                     replacements[value] = earlier
             elif value.op.effects & (ALLOCATES | CALLS | KEEPS) or value.op is REMOVE_ENTRY:
                 known = {}

@@ -100,11 +100,9 @@ def _held_in(solver: Solver, store: _Store, places: dict[Value, Where]) -> Fact:
     """What it holds, or nothing if it may be reached other than by its name."""
     if isinstance(store.name, Global):
         return solver.global_place(store.name).fact
-    reached_otherwise = 0
-    for origin in solver.origins.all:
-        reached_otherwise |= origin.prototype.fact.origins
+    reached_otherwise = solver.origins.prototypes()
     for value in places:
-        if value.op in (ops.GET_INDEX, ops.SET_INDEX):
+        if value.op in ops.INDEXED:
             reached_otherwise |= solver.nodes[value].args[0].fact.origins
     held = NOTHING
     for holder in solver.origins.listed(store.holders):
@@ -183,7 +181,7 @@ class _Flattener:
         if self.needed_whole and not self.form.can_be_made:
             return False
         for value in self.accesses:
-            if value.op in (ops.GET_FIELD, ops.GET_METHOD):
+            if value.op in ops.FIELD_READS:
                 allowed = k.RECORD if value in self.needed_whole else k.RECORD | k.NULL
                 if self.solver.nodes[value].args[0].fact.kinds & ~allowed:
                     return False
@@ -226,7 +224,7 @@ class _Flattener:
     def _use_in_holder(self, rewriter: Rewriter, use: Value, via: Value, index: int) -> Value | None:
         if use.op is not ops.SET_FIELD:
             return self._access(rewriter, via, index)
-        if via.op in (ops.GET_FIELD, ops.GET_METHOD):
+        if via.op in ops.FIELD_READS:
             failure = Fallback(rewriter, lambda: rewriter.emit(use.op, [constant(None), *use.args[1:]]), fails=True)
             failure.require(rewriter.emit(ops.IS_KIND, via.args[:1], KindTest(k.RECORD)))
         self._access(rewriter, via, index, use.args[2])

@@ -166,7 +166,7 @@ class Folder(Rewriter):
             value.op = ops.GET_FIELD
         elif op is ops.MEME:  # always, since the runtime's shapes are not the ones that compiled code tests for
             value.op, value.aux = ops.NEW_RECORD, Shape((), has_prototype=True)
-        elif op in (ops.GET_INDEX, ops.SET_INDEX):
+        elif op in ops.INDEXED:
             receiver, index = self.facts_of(value)[:2]
             key = self.origins.constant_in(index)
             if key and index.kinds == k.TEXT and not receiver.kinds & ~(k.RECORD | k.NULL):

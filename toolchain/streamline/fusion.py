@@ -13,7 +13,16 @@ from toolchain.mcode.effects import CALLS, INSPECTS, KEEPS, READS, WRITES
 from toolchain.mcode.ir import Block, Exit, Function, Value, constant
 from toolchain.streamline.counted import counter_of
 from toolchain.streamline.demands import PRIVATE_WRITES
-from toolchain.streamline.edit import block_like, identity, move_exit, new_phi, split_edge, substitute
+from toolchain.streamline.edit import (
+    block_like,
+    homes_in,
+    identity,
+    move_exit,
+    new_phi,
+    operations_in,
+    split_edge,
+    substitute,
+)
 from toolchain.streamline.forwarding import NAMED_READS, may_change
 from toolchain.streamline.loop_copies import entry_of
 from toolchain.streamline.peepholes import integer_in
@@ -54,10 +63,6 @@ def _fills_often(function: Function, block: Block) -> bool:
     return is_hot and any(value.op in _FILLS and _is_new(value.args[0]) for value in block.body)
 
 
-def _values(blocks: dict[Block, None]) -> list[Value]:
-    return [value for block in blocks for value in block.body]
-
-
 class _Fuser:
     def __init__(self, function: Function, origins_of: Callable[[Value], int], is_under_handler: bool) -> None:
         self.function = function
@@ -65,7 +70,7 @@ class _Fuser:
         self.unseen = frozenset() if is_under_handler else PRIVATE_WRITES
         self.dominators = Dominators(function.blocks[0])
         self.loops = find_loops(self.dominators)
-        self.homes = {value: block for block in function.blocks for value in (*block.phis, *block.body)}
+        self.homes = homes_in(function)
         self.users: defaultdict[Value, list[tuple[Block, Value | None]]] = defaultdict(list)
         for value, block in self.homes.items():
             for index, arg in enumerate(value.args):
@@ -108,12 +113,9 @@ class _Fuser:
         """The loop of the read, if it visits each element in turn."""
         array, index = read.args
         loop = self.loops.get(self.homes[index]) if index.op is ops.PHI else None
-        if (
-            not loop
-            or array is not source.array
-            or counter_of(loop) is not index
-            or loop.parent is not source.loop.parent
-        ):
+        if not loop or loop.parent is not source.loop.parent:
+            return None
+        if array is not source.array or counter_of(loop) is not index:
             return None
         header = loop.header
         assert header.control
@@ -142,21 +144,20 @@ class _Fuser:
     def _fuse(self, source: _Source, read: Value) -> bool:
         reader = self._reader(source, read)
         between = reader and self._between(source.loop, reader)
-        if not reader or not between or len(_values(source.loop.blocks | reader.blocks)) > _LARGEST:
+        if not reader or not between or len(operations_in(source.loop.blocks | reader.blocks)) > _LARGEST:
             return False
         body = dict.fromkeys(block for block in reader.blocks if block is not reader.header)
         made = [each for each in self.sources.values() if each.loop is reader and self.homes[each.array] in between]
-        if any(
-            each.array.op is ops.BLANK_ARRAY and not self._is_length(each.array.args[0], source.array) for each in made
-        ):
+        lengths = [each.array.args[0] for each in made if each.array.op is ops.BLANK_ARRAY]
+        if not all(self._is_length(length, source.array) for length in lengths):
             return False
         lifted = self._lifted(source, reader, [each.array for each in made])
         if lifted is None:
             return False
         own = {source.store, *(each.store for each in made)}
-        moved = [value for value in (*lifted, *_values(body)) if value not in own]
+        moved = [value for value in (*lifted, *operations_in(body)) if value not in own]
         elements = [value for value in moved if value.op is ops.GET_INDEX and value.args == read.args]
-        passed = [value for value in _values(source.loop.blocks | between) if value not in own]
+        passed = [value for value in operations_in(source.loop.blocks | between) if value not in own]
         if not self._may_swap(moved, passed) or self._changes([*moved, *passed], read):
             return False
         if self._changes([source.store], *(value for value in moved if value not in elements)):
@@ -250,9 +251,9 @@ class _Fuser:
     def _move(self, source: _Source, before: Block, reader: Loop[Block], body: dict[Block, None]) -> None:
         header = reader.header
         first = header.preds.index(entry_of(reader))
-        start, end = (
-            split_edge(self.function, *edge) for edge in ((header, header.succs[0]), (header.preds[1 - first], header))
-        )
+        latch = header.preds[1 - first]
+        start = split_edge(self.function, header, header.succs[0])
+        end = split_edge(self.function, latch, header)
         inside = {phi: new_phi([phi]) for phi in header.phis}
         for value in (value for block in body for value in (*block.phis, *block.body)):
             value.args = [inside.get(arg, arg) for arg in value.args]

@@ -17,7 +17,7 @@ from toolchain.streamline.analysis.nodes import Node, given
 from toolchain.streamline.analysis.origins import ESCAPED
 from toolchain.streamline.analysis.rules import RULES, primitive_result
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.edit import Replacements, block_like, identity, new_phi, split_edge, substitute
+from toolchain.streamline.edit import Replacements, block_like, identity, new_phi, operations_in, split_edge, substitute
 from toolchain.streamline.loop_copies import Definitions, add_copy, entry_of, give_own_entries, hot_inner_loops
 from toolchain.streamline.nulls import SUMS
 from toolchain.streamline.ssa import repair
@@ -37,12 +37,12 @@ def hoist_invariants(solver: Solver, function: Function) -> None:
     loops = [
         loop
         for loop in hot_inner_loops(function, dominators)
-        if not any(value.op.effects & (CALLS | KEEPS) for block in loop.blocks for value in block.body)
+        if not any(value.op.effects & (CALLS | KEEPS) for value in operations_in(loop.blocks))
     ]
     give_own_entries(function, loops)
     for loop in loops:
         header, before = loop.header, entry_of(loop)
-        values = [value for block in loop.blocks for value in block.body]
+        values = operations_in(loop.blocks)
         varying = {*values, *(phi for block in loop.blocks for phi in block.phis)}
         usual = [block for block in loop.blocks if not block.cold and block.weight >= header.weight * _RARE]
         writes = [value for value in values if value.op.effects & WRITES]
@@ -57,7 +57,7 @@ def hoist_invariants(solver: Solver, function: Function) -> None:
             for copy in add_copy(function, loop, tests, definitions):
                 copy.cold = True
         rows = {arg: fact for arg, fact in nullable.items() if arg not in doubted}
-        _read_empty_for_null(solver, function, entry_of(loop), [value for block in usual for value in block.body], rows)
+        _read_empty_for_null(solver, function, entry_of(loop), operations_in(usual), rows)
     substitute(function, repeats)
     if definitions:
         repair(function, definitions)
@@ -136,10 +136,7 @@ def _may_set(solver: Solver, write: Value, key: str) -> bool:
 
 
 def _relied_on(
-    loop: Loop[Block],
-    dominators: Dominators[Block],
-    varying: set[Value],
-    nullable: dict[Value, Fact],
+    loop: Loop[Block], dominators: Dominators[Block], varying: set[Value], nullable: dict[Value, Fact]
 ) -> list[Value]:
     """The invariants that may be null, although nothing asks, and every trip uses them or may well write to them."""
     latches = [pred for pred in loop.header.preds if pred in loop.blocks]

@@ -30,7 +30,6 @@ _MOST_SHARED = 16  # fields, for records that meet at a computed key to have the
 _FEW_RECORDS = 64  # from one literal: these may have a slot for each key that is named
 _ORDER_SHOWS = INSPECTED | LISTED
 _BY_NAME = (ops.GET_FIELD, ops.GET_METHOD, ops.SET_FIELD)
-_BY_KEY = (ops.GET_INDEX, ops.SET_INDEX, ops.HAS_KEY, ops.DELETE_KEY)
 
 
 def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
@@ -50,11 +49,11 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
             gained = [key for key in origin.written if key not in shape.keys and not is_dictionary]
             most = _MOST_IN_ORDER if origin.marks & _ORDER_SHOWS else _MOST_RESERVED
             free[origin] = [*shape.keys, *gained[: MOST_NAMED_KEYS if origin.maker in made_rarely else most]]
-    for group in _groups(solver, sum(origin.bit for origin in free), _BY_KEY)[:-1]:
+    for group in _groups(solver, sum(origin.bit for origin in free), ops.KEYED)[:-1]:
         keys = list(dict.fromkeys(key for origin in group for key in free[origin]))
         if len(keys) <= _MOST_SHARED and len({layouts[origin].has_prototype for origin in group}) == 1:
             free |= dict.fromkeys(group, keys)
-    for group in _groups(solver, sum(origin.bit for origin in free), _BY_NAME + _BY_KEY):
+    for group in _groups(solver, sum(origin.bit for origin in free), _BY_NAME + ops.KEYED):
         popularity = Counter(key for origin in group for key in free[origin])
         rank = {key: index for index, (key, _) in enumerate(popularity.most_common())}
         for origin in group:

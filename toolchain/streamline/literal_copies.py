@@ -1,6 +1,7 @@
-"""Write `record(r)` and `record(r, more)` as literals, where each operand has one shape and just its fields.
-And write `record(r, {[key]: value})` as a copy and a store.
+"""Write copies of records in simpler terms.
 
+`record(r)` and `record(r, more)` become literals, where each operand has one shape and just its fields.
+`record(r, {[key]: value})` becomes a copy and a store.
 Needs: facts.  Keeps: SSA.  Breaks: facts.
 """
 
@@ -12,15 +13,14 @@ from toolchain.streamline.analysis.merges import merged_shape, plain_shapes
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import count_uses
 
-_COPIES = (ops.COPY_RECORD, ops.MERGE_RECORDS)
-
 
 def write_copies_as_literals(solver: Solver) -> bool:
     """Tells whether it changed anything."""
     changed = False
     for function in solver.results:
         for block in function.blocks:
-            for copy in [value for value in block.body if value.op in _COPIES and solver.nodes[value].fact.kinds]:
+            copies = [value for value in block.body if value.op in ops.RECORD_COPIES and solver.nodes[value].fact.kinds]
+            for copy in copies:
                 choices = plain_shapes(solver, solver.nodes[copy])
                 if not choices or any(len(shapes) != 1 for shapes in choices):
                     continue

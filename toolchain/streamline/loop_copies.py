@@ -10,16 +10,21 @@ _HOT = 100.0  # runs of the loop's head
 _MOST_LOOPS = 40  # in one function
 
 
-def hot_inner_loops(function: Function, dominators: Dominators[Block]) -> list[Loop[Block]]:
-    """Those that hold no other loop, and are entered by one edge."""
+def inner_loops(dominators: Dominators[Block]) -> list[Loop[Block]]:
+    """Those that hold no other loop, and are not cold."""
     loops = find_loops(dominators)
     outer = {loop.parent for loop in loops.values()}
-    return [
-        loop
-        for block, loop in loops.items()
-        if block is loop.header and loop not in outer and not block.cold and function.weight * block.weight >= _HOT
-        if sum(pred not in loop.blocks for pred in block.preds) == 1
-    ][:_MOST_LOOPS]
+    return [loop for block, loop in loops.items() if block is loop.header and loop not in outer and not block.cold]
+
+
+def hot_inner_loops(function: Function, dominators: Dominators[Block]) -> list[Loop[Block]]:
+    """Those that run often, and are entered by one edge."""
+    hot = [loop for loop in inner_loops(dominators) if function.weight * loop.header.weight >= _HOT]
+    return [loop for loop in hot if has_one_entry(loop)][:_MOST_LOOPS]
+
+
+def has_one_entry(loop: Loop[Block]) -> bool:
+    return sum(pred not in loop.blocks for pred in loop.header.preds) == 1
 
 
 def entry_of(loop: Loop[Block]) -> Block:

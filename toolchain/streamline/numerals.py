@@ -12,22 +12,22 @@ from toolchain.mcode import ops
 from toolchain.mcode.effects import ALLOCATES, Op
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.mcode.primitives.tables import KEY_TEXT, STORED_KEYS
-from toolchain.streamline.edit import Replacements, count_uses, resolve, substitute
+from toolchain.streamline.edit import Replacements, count_uses, identity, resolve, same_constant, substitute
 from toolchain.streamline.tidy import tidy
 
 # aux: Form; operands: what the template shows. It gives a code, or else the text. Specialisation expands it.
 NUMERAL = Op("numeral", None, k.INT | k.TEXT, ALLOCATES)
 
-_KEYED = (ops.GET_INDEX, ops.SET_INDEX, ops.HAS_KEY, ops.DELETE_KEY)
 _UNCHANGING = k.NUMBER | k.NULL | k.LOGICAL | k.TEXT | k.HEAP  # these may be turned into text later
 _LEAST_RUNS = 2.0
+_MOST_SUMS = 4  # they join three numbers and two separators
 
 
 def find_numerals(function: Function) -> None:
     if not any(value.op is ops.TO_TEXT for value in function.values()):
         return
     uses = count_uses(function)
-    keys = {value.args[1] for value in function.values() if value.op in _KEYED}
+    keys = {value.args[1] for value in function.values() if value.op in ops.KEYED}
     joined = {arg for value in function.values() if value.op is ops.ADD for arg in value.args if uses[arg] == 1}
     dominators = Dominators(function.blocks[0])
     made: dict[object, tuple[Block, Value]] = {}
@@ -45,12 +45,12 @@ def find_numerals(function: Function) -> None:
                 continue
             form, numbers, sums = found
             steps.update(sums)
-            identity = form, *((each.kinds, each.aux) if each.op is ops.CONSTANT else each for each in numbers)
-            if identity not in made or not dominators.dominates(made[identity][0], block):
+            key = form, *map(identity, numbers)
+            if key not in made or not dominators.dominates(made[key][0], block):
                 code = Value(NUMERAL, numbers, form, value.site)
-                made[identity] = block, _spelled(code, value)
-                body += [code, made[identity][1]]
-            replacements[value] = resolve(made[identity][1], replacements)
+                made[key] = block, _spelled(code, value)
+                body += [code, made[key][1]]
+            replacements[value] = resolve(made[key][1], replacements)
         block.body = body
     if replacements:
         substitute(function, replacements)
@@ -87,7 +87,7 @@ def _match(value: Value) -> tuple[Form, list[Value], list[Value]] | None:
     """Its form, what it shows, and the sums that join those."""
     parts: list[Value] = []
     sums = []
-    while value.op is ops.ADD and len(parts) < 4:
+    while value.op is ops.ADD and len(parts) < _MOST_SUMS:
         sums.append(value)
         value, last = value.args
         parts.append(last)
@@ -95,9 +95,7 @@ def _match(value: Value) -> tuple[Form, list[Value], list[Value]] | None:
     numbers, separators = parts[::2], parts[1::2]
     if len(parts) % 2 == 0 or not all(each.op is ops.TO_TEXT and _may_be_whole(each.args[0]) for each in numbers):
         return None
-    if not all(
-        each.op is ops.CONSTANT and each.kinds == k.TEXT and each.aux == separators[0].aux for each in separators
-    ):
+    if not all(each.kinds == k.TEXT and same_constant(each, separators[0]) for each in separators):
         return None
     form = FORMS.get((separators[0].aux if separators else "", len(numbers)))
     return form and (form, [each.args[0] for each in numbers], sums)

@@ -52,11 +52,10 @@ def find_part_uses(
     found = {}
     for function, user, whole, part in uses:
         via = sources.get(whole, whole)
+        follows_via = _comes_first(dominators[function], homes, via, user)
         if user not in writes and _never_between(homes, whole, user, writes | calls):
             found[user] = PartUse(whole, part, None)
-        elif _comes_first(dominators[function], homes, via, user) and _never_between(
-            homes, via, user, replacing | calls
-        ):
+        elif follows_via and _never_between(homes, via, user, replacing | calls):
             found[user] = PartUse(whole, part, via)
         else:
             return None

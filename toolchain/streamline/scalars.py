@@ -59,7 +59,7 @@ def _is_plain_access(access: Value, maker: Value) -> bool:
     if maker.op is ops.NEW_RECORD:
         is_field = access.op in (ops.GET_FIELD, ops.SET_FIELD)
         return is_field and (not maker.aux.has_prototype or _part(access) in maker.aux.keys)
-    if access.op not in (ops.GET_INDEX, ops.SET_INDEX):
+    if access.op not in ops.INDEXED:
         return access.op is ops.LENGTH
     index = access.args[1]
     return index.op is ops.CONSTANT and index.kinds == k.INT and 0 <= index.aux < len(maker.args)

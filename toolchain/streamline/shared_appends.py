@@ -58,7 +58,6 @@ def _append_to(load: Value, block: Block) -> Value | None:
         if value.op.effects & CALLS:
             break
         if value.op is ops.STORE_GLOBAL and value.aux is load.aux:
-            return (
-                previous if value.args[0] is previous and previous.op is ops.ADD and previous.args[0] is load else None
-            )
+            is_append = previous.op is ops.ADD and previous.args[0] is load
+            return previous if is_append and value.args[0] is previous else None
     return None

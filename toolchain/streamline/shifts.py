@@ -6,15 +6,16 @@ It knows only of arrays that stay in one function's variables, or in one global.
 from collections import defaultdict
 from functools import cached_property
 
+from toolchain.graph import reached_from
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import CALLS
 from toolchain.mcode.ir import Block, Function, Global, Value
 from toolchain.streamline.peepholes import integer_in
 
-_COPIES = (ops.COPY_RANGE, ops.TAKE_RANGE, ops.CONCATENATE, ops.SORTED)
-_MAKERS = (ops.NEW_ARRAY, ops.FILLED_ARRAY, ops.BLANK_ARRAY, ops.ARRAY_FOR_RANGE, *_COPIES)
+_MAKERS = (*ops.ARRAY_MAKERS, *ops.ARRAY_COPIES)
+_TESTS = (ops.IS_KIND, ops.TRUTHY, ops.EQUAL, ops.SAME)
 # These keep no operand, or only their last.
-_READS = (ops.GET_INDEX, ops.LENGTH, ops.POP, ops.IS_KIND, ops.TRUTHY, ops.EQUAL, ops.SAME, ops.PRINT, *_COPIES)
+_READS = (ops.GET_INDEX, ops.LENGTH, ops.POP, ops.PRINT, *_TESTS, *ops.ARRAY_COPIES)
 _STORES = (ops.SET_INDEX, ops.PUSH, ops.INIT_ELEMENT)
 _MOST_DROPPED = 3  # by the runtime, without copying
 _MOST_ALIASES = 60
@@ -104,19 +105,14 @@ class _Program:
     def _callers_of(self, callee: Function) -> set[Function]:
         """Itself, and all that may be waiting for it to return."""
         direct: dict[Function, list[Function]] = defaultdict(list)
-        pending = [callee]
+        suspects = [callee]
         for function in self.functions:
             for value in function.values():
                 if value.op is unchecked.CALL_DIRECT:
                     direct[value.aux].append(function)
                 elif value.op.effects & CALLS:
-                    pending.append(function)
-        found: set[Function] = set()
-        for function in pending:
-            if function not in found:
-                found.add(function)
-                pending += direct[function]
-        return found
+                    suspects.append(function)
+        return {*suspects, *reached_from(suspects, direct.__getitem__)}
 
 
 def _may_call(value: Value, functions: set[Function]) -> bool:

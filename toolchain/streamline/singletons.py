@@ -105,9 +105,7 @@ def _accesses(functions: list[Function]) -> Iterator[tuple[Function, Block, Valu
 def _find_parts(solver: Solver, candidates: list[Origin]) -> list[_Part]:
     mask = sum(origin.bit for origin in candidates)
     parts: dict[tuple[Origin, Key], _Part] = {}
-    read_otherwise = written_otherwise = 0
-    for origin in solver.origins.all:
-        read_otherwise |= origin.prototype.fact.origins
+    read_otherwise, written_otherwise = solver.origins.prototypes(), 0
     shared: dict[tuple[Key, bool], int] = {}  # the origins that meet others where a key is read, or written
     for function, block, value in _accesses(solver.program.functions):
         holder = solver.nodes[value].args[0].fact

@@ -9,6 +9,10 @@ from toolchain.streamline.calls import called_indirectly, keep_needed_functions
 from toolchain.streamline.cloning import clone_by_arguments, clone_by_maker, wrapping_closures
 from toolchain.streamline.counting import drop_counting_arrays
 from toolchain.streamline.demands import require_early
+from toolchain.streamline.fixed.merges import merge_numbers
+from toolchain.streamline.fixed.side_exits import add_side_exits
+from toolchain.streamline.fixed.small_loops import copy_for_small_numbers
+from toolchain.streamline.fixed.storage import store_in_steps
 from toolchain.streamline.flattening import flatten_tuples
 from toolchain.streamline.fold import Folder
 from toolchain.streamline.forwarding import forward_reads
@@ -28,10 +32,6 @@ from toolchain.streamline.singletons import made_once, move_singletons
 from toolchain.streamline.specialise import specialise_function
 from toolchain.streamline.specialise.context import Knowledge
 from toolchain.streamline.statics import make_static
-from toolchain.streamline.steps.merges import merge_numbers
-from toolchain.streamline.steps.side_exits import add_side_exits
-from toolchain.streamline.steps.small_loops import copy_for_small_numbers
-from toolchain.streamline.steps.storage import store_in_steps
 from toolchain.streamline.tail_calls import make_loops, plan_tail_calls
 from toolchain.streamline.tuples import unpack_tuples
 from toolchain.streamline.unroll import unroll_short_loops

@@ -55,7 +55,7 @@ class Form(NamedTuple):
         if not use.args[1:] or use.args[0] is not whole:
             return None
         if self.shape:
-            key = use.args[1].aux if use.op in (ops.GET_FIELD, ops.GET_METHOD) else None
+            key = use.args[1].aux if use.op in ops.FIELD_READS else None
         else:
             key = integer_in(use.args[1]) if use.op is ops.GET_INDEX else None
         return self.keys.index(key) if key in self.keys else None
@@ -74,9 +74,9 @@ def form_of(solver: Solver, fact: Fact, unwanted: int = CHANGED | COMPARED) -> F
         lengths = {bound for each in origins for bound in (each.length.fact.low, each.length.fact.high)}
         is_literal = all(not each.maker or each.maker.op is ops.NEW_ARRAY for each in origins)
         count = lengths.pop()
-        return (
-            Form(tuple(range(count)), None, None) if is_literal and not lengths and 0 < count <= _MOST_PARTS else None
-        )
+        if not is_literal or lengths or not 0 < count <= _MOST_PARTS:
+            return None
+        return Form(tuple(range(count)), None, None)
     shape = origins[0].shape
     if not shape or not 0 < len(shape.keys) <= _MOST_PARTS or any(each.shape != shape for each in origins):
         return None

@@ -10,13 +10,14 @@ from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS
 from toolchain.mcode.ir import Block, Function, Value, constant
 from toolchain.streamline.analysis.bounds import constant_step
-from toolchain.streamline.edit import Replacements, remove_edge, size_of, split_edge, substitute
+from toolchain.streamline.edit import Replacements, operations_in, remove_edge, size_of, split_edge, substitute
 from toolchain.streamline.loop_copies import Definitions, copy_loop, entry_of, give_own_entries, hot_inner_loops
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy
 
 _MOST_TRIPS = 8
+_FEW_TRIPS = 4  # these are written out whatever the counter is for
 _LARGEST = 200  # operations, once written out
 _ROOM = 1400  # a program of more operations than this has no fast memory to spare for copies
 _TESTS = {ops.LESS: operator.lt, ops.LESS_EQUAL: operator.le}
@@ -29,7 +30,7 @@ def unroll_short_loops(functions: list[Function]) -> None:
     loops = [(each, loop) for each in functions for loop in hot_inner_loops(each, Dominators(each.blocks[0]))]
     chosen: dict[Function, list[tuple[Loop[Block], Value, list[int]]]] = {}
     for function, loop in sorted(loops, key=lambda pair: -pair[0].weight * pair[1].header.weight):
-        values = [value for block in loop.blocks for value in block.body]
+        values = operations_in(loop.blocks)
         counted = _counter(loop)
         if not counted or any(value.op.effects & CALLS for value in values):
             continue
@@ -73,7 +74,7 @@ def _counter(loop: Loop[Block]) -> tuple[Value, list[int]] | None:
 
 def _folds(counter: Value, values: list[Value], trips: int) -> bool:
     uses = [value for value in values if counter in value.args]
-    return trips <= 4 or any(use.op is ops.GET_INDEX and use.args[0].op is ops.CONSTANT for use in uses)
+    return trips <= _FEW_TRIPS or any(use.op is ops.GET_INDEX and use.args[0].op is ops.CONSTANT for use in uses)
 
 
 def _peel(function: Function, loop: Loop[Block], definitions: Definitions) -> dict[Value, Value]:

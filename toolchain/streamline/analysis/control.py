@@ -110,7 +110,7 @@ def _call_any(solver: Solver, node: Node, operands: list[Node], strict: bool) ->
     receivers = {
         index: _receivers_by_method(solver, operand.fact, callee.args[1].aux)
         for index, operand in enumerate(operands)
-        if len(targets) > 1 and callee.op in narrowing.FIELD_READS and operand.value is callee.args[0]
+        if len(targets) > 1 and callee.op in ops.FIELD_READS and operand.value is callee.args[0]
     }
     for function, closures in targets.items():
         if function is None:

@@ -135,7 +135,6 @@ _COMPARISONS: dict[tuple[object, bool], tuple[Narrow, Narrow]] = {
     (ops.SAME, True): (equal_to, equal_to),
     (ops.SAME, False): (unequal_to, unequal_to),
 }
-FIELD_READS = (ops.GET_FIELD, ops.GET_METHOD)
 
 
 def from_test(test: Value, outcome: bool) -> Iterator[Narrowing]:
@@ -144,7 +143,7 @@ def from_test(test: Value, outcome: bool) -> Iterator[Narrowing]:
     for narrowing in _direct(test, outcome):
         yield narrowing
         subject = narrowing.subject
-        if subject.op in FIELD_READS and test.op not in (ops.LESS, ops.LESS_EQUAL):
+        if subject.op in ops.FIELD_READS and test.op not in (ops.LESS, ops.LESS_EQUAL):
             yield narrowing._replace(subject=subject.args[0], key=subject.args[1].aux)
         if _rules_out_null(narrowing) and test.op not in (ops.LESS, ops.LESS_EQUAL):
             yield from _not_null(subject)
@@ -172,9 +171,8 @@ def _direct(test: Value, outcome: bool) -> Iterator[Narrowing]:
         yield Narrowing(test, truthy if outcome else falsy)
 
 
-CHECKS_OPERANDS = frozenset(
-    (*ARITHMETIC, *FIELD_READS, ops.LESS, ops.LESS_EQUAL, ops.TO_BITS, ops.SET_FIELD, ops.SET_INDEX, ops.PUSH, REQUIRE)
-)
+_STORES = (ops.SET_FIELD, ops.SET_INDEX, ops.PUSH)
+CHECKS_OPERANDS = frozenset((*ARITHMETIC, *ops.FIELD_READS, *_STORES, ops.LESS, ops.LESS_EQUAL, ops.TO_BITS, REQUIRE))
 
 
 def from_success(value: Value) -> Iterator[Narrowing]:

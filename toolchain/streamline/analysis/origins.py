@@ -173,6 +173,13 @@ class Origins:
         origins.reverse()
         return origins
 
+    def prototypes(self) -> int:
+        """The origins that some record may inherit from."""
+        found = 0
+        for origin in self.all:
+            found |= origin.prototype.fact.origins
+        return found
+
     def within(self, holders: int) -> int:
         """The origins of all that these hold, at any depth."""
         found = 0

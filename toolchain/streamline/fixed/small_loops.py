@@ -4,12 +4,13 @@ The loop gets a copy for larger inputs. This suits a loop that feeds its product
 Needs: specialised operations, weights.  Keeps: SSA, weights.
 """
 
-from toolchain.graph import Dominators, Loop, find_loops
+from toolchain.graph import Dominators, Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.ir import Block, Function, KindTest, Value, constant
 from toolchain.mcode.magnitudes import STEPS, Magnitudes, Span, square_root
-from toolchain.streamline.loop_copies import Definitions, add_copy
+from toolchain.streamline.edit import operations_in
+from toolchain.streamline.loop_copies import Definitions, add_copy, entry_of, has_one_entry, inner_loops
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy
 
@@ -28,8 +29,7 @@ def copy_for_small_numbers(function: Function) -> None:
         if loop is None:
             return
         tried.add(loop.header)
-        entries = [pred for pred in loop.header.preds if pred not in loop.blocks]
-        if len(entries) > 1 or not (inputs := _inputs(loop, entries[0])):
+        if not has_one_entry(loop) or not (inputs := _inputs(loop)):
             continue
         assumed = dict.fromkeys(inputs, Span(-_SMALL * STEPS, _SMALL * STEPS))
         if _is_safe(loop, Magnitudes(function, assumed)) and not _is_safe(loop, Magnitudes(function)):
@@ -37,25 +37,23 @@ def copy_for_small_numbers(function: Function) -> None:
 
 
 def _next_loop(function: Function, tried: set[Block]) -> Loop[Block] | None:
-    loops = find_loops(Dominators(function.blocks[0]))
-    outer = {loop.parent for loop in loops.values()}
-    for header, loop in loops.items():
-        if header is loop.header and not (loop in outer or header in tried or header.cold):
-            values = [value for block in loop.blocks for value in block.body]
-            if len(values) <= _LARGEST_COPIED and any(map(square_root, filter(_is_on_fractions, values))):
+    for loop in inner_loops(Dominators(function.blocks[0])):
+        if loop.header not in tried:
+            values = operations_in(loop.blocks)
+            if len(values) <= _LARGEST_COPIED and any(map(square_root, filter(_may_give_fraction, values))):
                 return loop
     return None
 
 
-def _is_on_fractions(value: Value) -> bool:
+def _may_give_fraction(value: Value) -> bool:
     return isinstance(value.aux, unchecked.Operands) and bool(value.kinds & k.FRACTION)
 
 
-def _inputs(loop: Loop[Block], entry: Block) -> list[Value]:
+def _inputs(loop: Loop[Block]) -> list[Value]:
     """The numbers that come into the loop's arithmetic from outside."""
     inside = {value for block in loop.blocks for value in (*block.phis, *block.body)}
-    operands = [arg for block in loop.blocks for value in block.body if _is_on_fractions(value) for arg in value.args]
-    position = loop.header.preds.index(entry)
+    operands = [arg for value in operations_in(loop.blocks) if _may_give_fraction(value) for arg in value.args]
+    position = loop.header.preds.index(entry_of(loop))
     operands += [phi.args[position] for phi in loop.header.phis if phi in operands]
     return [value for value in dict.fromkeys(operands) if value not in inside and value.op is not ops.CONSTANT]
 
@@ -65,7 +63,7 @@ def _is_safe(loop: Loop[Block], magnitudes: Magnitudes) -> bool:
         magnitudes.of(value, block).keeps_fractions
         for block in loop.blocks
         for value in block.body
-        if value.op is unchecked.NUM_MULTIPLY and _is_on_fractions(value)
+        if value.op is unchecked.NUM_MULTIPLY and _may_give_fraction(value)
     )
 
 

@@ -16,16 +16,11 @@ from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.nodes import Place
 from toolchain.streamline.analysis.origins import INSPECTED, Origin
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.edit import Rewriter
+from toolchain.streamline.edit import Rewriter, operations_in
 from toolchain.streamline.nulls import REQUIRE
 
-_ARRAY_MAKERS = (ops.NEW_ARRAY, ops.FILLED_ARRAY, ops.BLANK_ARRAY, ops.ARRAY_FOR_RANGE)
-_MAKERS = (*_ARRAY_MAKERS, ops.NEW_RECORD, ops.MEME, ops.NEW_CELL)
-# These look no deeper.
-_COPIERS = (ops.COPY_RECORD, ops.MERGE_RECORDS, ops.COPY_RANGE, ops.TAKE_RANGE, ops.CONCATENATE, ops.SORTED)
-_FIELD_READS = (ops.GET_FIELD, ops.GET_METHOD)
-_INDEXED = (ops.GET_INDEX, ops.SET_INDEX)
-_KEYED = (*_INDEXED, ops.HAS_KEY, ops.DELETE_KEY)  # an error may show the key
+_MAKERS = (*ops.ARRAY_MAKERS, ops.NEW_RECORD, ops.MEME, ops.NEW_CELL)
+_COPIERS = (*ops.RECORD_COPIES, *ops.ARRAY_COPIES)  # these look no deeper than their operands
 # The kind of holder whose contents each reaches, and which operand it stores.
 _CONTENTS = {
     ops.GET_INDEX: (k.ARRAY, None),
@@ -39,18 +34,9 @@ _CONTENTS = {
 # These look at no number inside their operands, but by the accesses that `_accesses` lists.
 _UNDERSTOOD = frozenset(
     (
-        *(*_MAKERS, *_FIELD_READS, *_KEYED, *_CONTENTS, ops.SET_FIELD, ops.STORE_GLOBAL),
-        *(
-            ops.PHI,
-            ops.NEW_FUNCTION,
-            ops.CAPTURE,
-            ops.PROTO,
-            ops.LENGTH,
-            ops.KEYS,
-            STORED_KEYS,
-            ops.STONE,
-            ops.IS_STONE,
-        ),
+        *(*_MAKERS, *ops.FIELD_READS, *ops.KEYED, *_CONTENTS, ops.SET_FIELD, ops.STORE_GLOBAL),
+        *(ops.PHI, ops.NEW_FUNCTION, ops.CAPTURE),
+        *(ops.PROTO, ops.LENGTH, ops.KEYS, STORED_KEYS, ops.STONE, ops.IS_STONE),
         *(ops.CALL, ops.CALL_BACK, ops.GO, ops.ATTEMPT, unchecked.CALL_DIRECT, unchecked.HAS_CODE),
         *(ops.IS_KIND, ops.SAME, ops.EQUAL, ops.TRUTHY, REQUIRE),
     )
@@ -66,7 +52,7 @@ class _Access(NamedTuple):
 def store_in_steps(solver: Solver) -> bool:
     """Tells whether it changed anything."""
     blocks = [block for function in solver.results for block in function.blocks if block in solver.live_blocks]
-    values = [value for block in blocks for value in block.body]
+    values = operations_in(blocks)
     accesses = [access for value in values for access in _accesses(solver, value) if access.places]
     exposed = _exposed(solver, values)
     chosen: dict[Value, list[int | None]] = {}
@@ -89,7 +75,7 @@ def _accesses(solver: Solver, value: Value) -> Iterator[_Access]:
         yield _Access(value, stored, [origin.contents for origin in origins.among(node.args[0].fact, kind)])
     elif op is ops.SET_FIELD:
         yield _Access(value, 2, [each.field(value.args[1].aux) for each in origins.among(node.args[0].fact, k.RECORD)])
-    elif op in _FIELD_READS:
+    elif op in ops.FIELD_READS:
         chain = _with_prototypes(solver, node.args[0].fact)
         yield _Access(value, None, [origin.field(value.args[1].aux) for origin in chain])
     elif op is ops.NEW_RECORD:
@@ -120,9 +106,9 @@ def _exposed(solver: Solver, values: list[Value]) -> int:
         elif value.op not in _UNDERSTOOD:
             for operand in operands:
                 shown |= operand.origins
-        elif value.op in _KEYED:
+        elif value.op in ops.KEYED:  # an error may show the key
             shown |= operands[1].origins
-        if value.op in _INDEXED and operands[0].kinds & k.RECORD:
+        if value.op in ops.INDEXED and operands[0].kinds & k.RECORD:
             exposed |= operands[0].origins | sum(link.bit for link in _with_prototypes(solver, operands[0]))
     return shown | solver.origins.within(shown) | exposed
 

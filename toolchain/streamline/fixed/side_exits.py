@@ -10,7 +10,7 @@ from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import CALLS
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.mcode.magnitudes import Magnitudes
-from toolchain.streamline.edit import COLD_SHARE, block_like, move_exit
+from toolchain.streamline.edit import COLD_SHARE, block_like, move_exit, operations_in
 from toolchain.streamline.loop_copies import Definitions, copy_loop, hot_inner_loops
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import drop_unreachable, tidy
@@ -48,7 +48,7 @@ def _is_on_fractions(value: Value) -> bool:
 
 
 def _checked_values(loop: Loop[Block], magnitudes: Magnitudes) -> set[Value]:
-    values = [value for block in loop.blocks for value in block.body]
+    values = operations_in(loop.blocks)
     if len(values) > _LARGEST_COPIED or any(value.op.effects & CALLS for value in values):
         return set()
     checked = {
