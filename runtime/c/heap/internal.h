@@ -130,6 +130,11 @@ PIT_INLINE bool is_in_pool(const Nursery *nursery) { return word_index(words_at(
 PIT_INLINE uint32_t first_young(const Nursery *nursery) {
   return nursery->porch.start ? nursery->porch.start : nursery->start;
 }
+PIT_INLINE uint32_t porch_used_bytes(const Porch *porch) { return porch->top - porch->start; }
+/* To a program's counters, though, it is part of old space. */
+PIT_INLINE uint32_t counted_old_bytes(const PitHeap *heap) {
+  return heap->old.used_bytes + porch_used_bytes(&heap->nursery.porch);
+}
 PIT_INLINE void close_porch(PitHeap *heap) { heap->nursery.porch.is_open = false; }
 PIT_INLINE bool is_leaving(const Porch *porch) { return porch->start && !porch->is_open; }
 

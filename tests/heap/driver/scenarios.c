@@ -46,6 +46,7 @@ static void porch(void) {
   pit_collect_minor(true);
   Value place = roots[0];
   CHECK(is_young(place) && !is_young(roots[1]) && stats().promoted_bytes == 7 * WORD_BYTES);
+  CHECK(stats().old_alloc_bytes == 7 * WORD_BYTES && stats().old_alloc_peak_bytes == 7 * WORD_BYTES);
 
   /* It stays put, needs no barrier, and outlasts the nursery's growth. */
   Value young = new_record(1);
