@@ -50,10 +50,12 @@ PLANTS = {
     "write-not-in-the-way": Plant("streamline/invariants.py", "array.bit & written or ", ""),
     "doubt-taken-for-doom": Plant("streamline/demands.py", " and other[None].failure", ""),
     "text-left-unsealed": Plant("streamline/appends.py", "escapes += leaving", "pass"),
-    "queue-has-another-name": Plant("streamline/shifts.py", "elif not _only_looks(user, value):", "elif False:"),
+    "queue-has-another-name": Plant("streamline/shifts.py", "return user.op in _READS or", "return True or"),
     "entry-outlives-delete": Plant("streamline/entries.py", " or value.op is REMOVE_ENTRY", ""),
     "fused-past-a-write": Plant("streamline/fusion.py", "if not self._may_swap(moved, passed) or ", "if "),
-    "changed-tuple-taken-apart": Plant("streamline/tuples.py", "(CHANGED | COMPARED) for", "COMPARED for"),
+    "changed-tuple-taken-apart": Plant(
+        "streamline/tuples.py", "unwanted: int = CHANGED | COMPARED", "unwanted: int = COMPARED"
+    ),
     "singleton-keeps-no-copy": Plant("streamline/singletons.py", "(INSPECTED | KEYED | STONE)", "STONE"),
 }
 

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from bench.planted_faults import PLANTS, planted_source
 from tests.cases import ROOT
 from toolchain import cli
 from toolchain.frontend import load_program
@@ -65,6 +66,11 @@ print(scale(6))
     saved = (tmp_path / "7" / "main.ce").read_text()
     assert "^" in saved and "total" not in saved and "unrelated" not in saved
     assert find_fault(saved)
+
+
+def test_every_fault_can_still_be_planted():
+    for plant in PLANTS.values():
+        assert compile(planted_source(plant), plant.file, "exec")
 
 
 def test_a_compiler_crash_is_a_fault(monkeypatch):

@@ -57,6 +57,7 @@ _DICTIONARIES = [
         new="K:any P:any",
         use="D:dict E:dict",
     ),
+    Rule("K = #entry\nD[K] = #int\nP = D[K]\ndelete D[K]\nprint(P, K in D)", 4, new="K:any P:any", use="D:dict"),
     Rule(
         "for (I = 0; I < #many; I++) {\nif (#bool) D[#entry] = I\nelse delete D[#entry]\n}",
         6,
@@ -82,7 +83,7 @@ _DICTIONARIES = [
 ]
 _QUEUES = [
     Rule(
-        f"A = array(#many, J => J #operator #small)\nP = A\nfor (I = 0; I < 20; I++) {{\nS = A[#slot]\n{use}\n"
+        f"A = array(#many, J => J #operator #small)\nS = []\nfor (I = 0; I < 20; I++) {{\nS[] = A[#slot]\n{use}\n"
         "A = array(A, #step)\nif (#bool) A[] = #int\nif (length(A) < 4) break\n}\nprint(A, S"
         f"{kept})",
         0.6,
@@ -91,7 +92,7 @@ _QUEUES = [
         sees="I:int",
         repeats=20,
     )
-    for use, kept in (("", ""), ("if (#seldom) P = A", ", P"), ("if (#seldom) @[int] = A", ""), ("#body", ""))
+    for use, kept in (("", ""), ("if (I == #slot) P = A", ", P"), ("if (I == #slot) S[] = A", ""), ("#body", ""))
 ]
 _GRIDS = [
     Rule(
@@ -120,6 +121,24 @@ _GRIDS += [
     )
     for place, use in (("V", "@V:int"), ("R.x", "R:rec"))
 ]
+_GRIDS += [
+    Rule(
+        "S = 0\nfor (I = 0; I < #many; I++) {\nS += A[K]\nA[I & 3] = #byte\n}\nprint(S)",
+        2,
+        new="S:int I:int",
+        use="A:[int]",
+        let="K:slot",
+        sees="I:int",
+        repeats=65,
+    ),
+    Rule(
+        "for (J = 0; J < #size; J++) {\nfor (I = 0; I < 11; I++) V += I & #mask\n"
+        "(function() {\nV += J\n} disruption {\nreturn\n})()\n}\nprint(V)",
+        2,
+        new="I:int J:int",
+        use="@V:int",
+    ),
+]
 _INDEXES = [
     Rule(f"I = #int & 15\nif ({test}) {{\n#body\nprint(A[{index}] == null)\n}}", 0.5, new="I:int", use="A:[T]")
     for test, index in (
@@ -132,14 +151,20 @@ _INDEXES = [
 # One way out of a join passes null on, to something that may or may not refuse it.
 _NULLS = [
     Rule(
-        f"P = #[int][#int]\nif (#bool) V = null\nelse V = {needy}\n{use}",
+        f"P = #[int][#int]\nif (#bool || !P) V = null\nelse V = {needy}\n{use}",
         0.4,
         new="P:any V:any",
-        rare=True,
         calls="#fn" in use,
     )
     for needy in ("P & 7", "P < 3 ? 1 : P")
     for use in ("print(#fn(V) == null)", "print(V in #rec)", "print(V < 2)", "@int = #int\nprint(abs(V + 1) < 8)")
+]
+_NULLS += [
+    Rule(
+        f"for (I = 0; I < 3; I++) {{\nP = [#int, #int][I]\nif ([0, #slot, 1][I]) V = null\nelse V = P & 7\n{use}\n}}",
+        new="P:any V:any I:int",
+    )
+    for use in ("print(V in #rec)", "print({a: 1}[V])", "delete #dict[V]")
 ]
 _PIPELINES = [
     Rule(
@@ -159,6 +184,17 @@ _PIPELINES = [
         "for (J = 0; J < length(A); J++) {\nS += A[J]\n#body\n}\nprint(S, J)",
         "print(length(filter(A, V => V #compare #int)), reduce(A, (V, J) => V + J, S))",
     )
+]
+_PIPELINES += [
+    Rule(
+        "A = []\nfor (I = 0; I < #size; I++) {\nif (#bool) continue\n"
+        f"A[] = I + {shared}\n}}\nfor (J = 0; J < length(A); J++) {shared} += A[J] & 7\nprint({shared})",
+        new="A:[int] I:int J:int",
+        use=use,
+        sees="I:int",
+        repeats=8,
+    )
+    for shared, use in (("V", "@V:int"), ("R.x", "R:rec"), ("B[0]", "B:[int]"))
 ]
 _GLOBAL_TUPLES = [
     Rule(
@@ -188,4 +224,4 @@ _FRACTIONS = [
     ),
 ]
 
-IDIOMS = [*_TEXTS, *_DICTIONARIES, *_QUEUES, *_GRIDS, *_INDEXES, *_NULLS, *_PIPELINES, *_GLOBAL_TUPLES, *_FRACTIONS]
+IDIOMS = [_TEXTS, _DICTIONARIES, _QUEUES, _GRIDS, _INDEXES, _NULLS, _PIPELINES, _GLOBAL_TUPLES, _FRACTIONS]

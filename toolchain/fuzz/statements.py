@@ -315,6 +315,15 @@ _TUPLES += [
     )
     for aside in ("print(P)", "A[0].at = R.at", "R.at.a = 5", "print(R)", "stone(R)", "print(P == A[0].at)", "R.n++")
 ]
+_TUPLES += [
+    Rule(
+        "P = {a: 0, b: 1}\nfor (I = 0; I < #many; I++) {\nif (#bool) P = {a: P.a + 1, b: I}\n"
+        "if (I == #slot) P.a += 5\n}\nprint(P.a, P.b)",
+        new="P:any I:int",
+        sees="I:int",
+        repeats=65,
+    )
+]
 _MEMORY = [
     Rule("A = [#int, #int]\nV = `${#int}!`\n#any_call\nprint(A, V)", 4, new="A:any V:any"),
     Rule("P = V\ntwice(Q => { V = #T; return Q }, 1)\nprint(P == V)", 2, new="P:any", use="@V:T", let="Q:name"),
@@ -325,7 +334,10 @@ _MEMORY = [
     Rule("#rec.next = #record\n@text = `${#int} and more`\n@[int] = [#int, #int, #int, #int]", 2),
 ]
 
-STATEMENTS = [*_ASSIGNMENTS, *_BRANCHES, *_LOOPS, *_TOTALS, *_ARRAYS, *_RECORDS, *_CASES, *_TUPLES, *_MEMORY, *IDIOMS]
+STATEMENTS = [*_ASSIGNMENTS, *_BRANCHES, *_LOOPS, *_TOTALS, *_ARRAYS, *_RECORDS, *_CASES, *_TUPLES, *_MEMORY]
+STATEMENTS += [rule for group in IDIOMS for rule in group]
+# Half of the programs dwell on one of these.
+THEMES = [*IDIOMS, _TOTALS, _ARRAYS, _TUPLES]
 STRAIGHT_STATEMENTS = [*_ASSIGNMENTS, *_BRANCHES]
 
 # Holes that stand for one of a few small pieces.

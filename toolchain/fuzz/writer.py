@@ -10,7 +10,7 @@ from typing import NamedTuple
 from toolchain.fuzz.expressions import EXPRESSIONS, LEAVES, OF_EVERY_TYPE
 from toolchain.fuzz.literals import LITERALS, literal
 from toolchain.fuzz.rules import Rule, bindings
-from toolchain.fuzz.statements import PHRASES, STATEMENTS
+from toolchain.fuzz.statements import PHRASES, STATEMENTS, THEMES
 
 _HOLE = re.compile(r"([#@])(\[\[\w+\]\]|\[\w+\]|\w+)|\b([A-Z])\b")
 _OPENING = re.compile(r"=>|\{\n|#body")  # what a rule `sees` is in scope from here on
@@ -22,6 +22,7 @@ _TYPES = (*_PLAIN_TYPES, "any", "rec", "rec", "dict", "fn", *_ARRAY_TYPES[:4], *
 _MOST_RUNS = 200  # of one statement, in one call of its function
 _MOST_WORK = 2500  # that one call may add, in operations
 _CLOSURE_WORK = 30
+_THEME_WEIGHT = 100  # of all its rules together
 
 
 class Variable(NamedTuple):
@@ -58,7 +59,9 @@ class Writer:
         # Each program leaves out many rules and types and favours a few, so that those few meet each other often.
         self.wildness = rng.choice((0, 0.1, 0.1, 0.2, 0.3, 0.6))  # the share of the rare rules that it uses
         self.is_careful = False  # it uses none of them for now
-        self._weights: dict[str, float] = {}
+        theme = rng.choice(THEMES) if self.chance(0.5) else []
+        total = sum(rule.weight for rule in theme)
+        self._weights = {rule.text: rule.weight * _THEME_WEIGHT / total for rule in theme if not rule.rare}
         self.types = ["int", "int", *rng.choices(_TYPES, k=rng.randint(1, 4))]
         if self.chance(0.3):
             self.types += ["rec", rng.choice(("rec", "[rec]"))]
