@@ -13,6 +13,8 @@ from toolchain.qbe.il import Data, Function, Instr, Item, SourceLine, Symbol
 from toolchain.qbe.ranges import merge_range_tests
 from toolchain.qbe.tidy import tidy
 from toolchain.targets.gba.backend import emit_assembly
+from toolchain.targets.gba.backend.machine import Block, link
+from toolchain.targets.gba.backend.partition import blocks_in_rom
 from toolchain.targets.gba.memory_map import stack_addresses
 
 
@@ -273,3 +275,17 @@ def test_the_sign_of_a_guarded_sum_needs_no_comparison():
         code.give(result)
     assert "adds" in mnemonics(code)
     assert "cmp" not in mnemonics(code)
+
+
+def test_a_short_light_block_stays_in_iwram_with_its_neighbours():
+    def rom_weights(length):
+        first, side, last = (Block(weight, False) for weight in (100, 40, 100))
+        for block, count in ((first, 30), (side, length), (last, 30)):
+            block.insts = [None] * count
+        first.share = 0.4
+        link(first, side, last)
+        link(side, last)
+        return [block.weight for block in blocks_in_rom([first, side, last], 60)]
+
+    assert rom_weights(3) == []
+    assert rom_weights(60) == [40]

@@ -29,6 +29,7 @@ from toolchain.targets.gba.backend.machine import (
     link,
 )
 from toolchain.targets.gba.backend.moves import is_register
+from toolchain.targets.gba.backend.partition import blocks_in_rom
 from toolchain.targets.gba.backend.stack import MOVED_ARGUMENT_WORDS, StackCheck
 from toolchain.targets.gba.backend.stubs import TRACED_CALL, Stub
 from toolchain.targets.gba.backend.writer import Writer
@@ -72,14 +73,15 @@ class Expansion:
         return type(inst) is CallInst and (not inst.text or inst.text in self.setting.functions)
 
     def _new_block(self, weight: float, cold: bool) -> Block:
-        block = Block(weight, cold or weight < self.setting.least_weight)
+        block = Block(weight, cold)
         self.blocks.append(block)
         return block
 
     def _expand(self, framed: set[Block]) -> None:
         sources = self.routine.blocks
-        start = self._new_block(sources[0].weight, sources[0].cold)
-        copies = {source: self._new_block(source.weight, source.cold) for source in sources}
+        in_rom = blocks_in_rom(sources, self.setting.least_weight)
+        start = self._new_block(sources[0].weight, sources[0] in in_rom)
+        copies = {source: self._new_block(source.weight, source in in_rom) for source in sources}
         prologues: dict[Block, Block] = {}
 
         def entrance(target: Block, weight: float) -> Block:

@@ -16,8 +16,8 @@ from toolchain.targets.gba.backend.expansion import Setting
 from toolchain.targets.gba.backend.frame import Frame
 from toolchain.targets.gba.backend.stack import CallGraph, StackCheck
 
-# For each instruction.
-_IWRAM_CYCLES, _THUMB_CYCLES, _ARM_ROM_CYCLES = 1.0, 2.6, 3.6
+# For each instruction. ARM in ROM takes 4, and its share of the jumps to and from IWRAM.
+_IWRAM_CYCLES, _THUMB_CYCLES, _ARM_ROM_CYCLES = 1.0, 2.6, 6.0
 _ARM_BYTES = 4
 _INSTRUCTIONS = {"extuw": 0, "call": 4}  # for each operation of the IL, if not one
 
