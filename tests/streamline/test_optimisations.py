@@ -436,6 +436,17 @@ CLAIMS = {
         lacks("new_array"),
         skipping("find_pairs"),
     ),
+    "a method that is added after a call is always there": Claim(
+        """def Vec = {}
+        def vec = function(x) { def v = meme(Vec); v.x = x; return v }
+        Vec.ZERO = vec(0)
+        Vec.plus = function(o) { return vec(this.x ^ o.x) }
+        var s = 0
+        for (var i = 0; i < 99; i++) s ^= vec(i).plus(vec(s)).x
+        print(s, Vec.ZERO.x)""",
+        lacks("new_record"),
+        skipping("gather_methods"),
+    ),
     "a load that a loop repeats leaves it": Claim(
         """def world = {gravity: 2}, speeds = array(9, 0)
         def fall = function() { for (var i = 0; i < 9; i++) speeds[i] = world.gravity }

@@ -57,6 +57,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
         Round.fold,
         Round.globalise,
         Round.make_pairs_records,
+        Round.gather_methods,
         Round.clone,
         Round.inline,
         Round.clone_closures,

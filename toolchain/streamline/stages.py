@@ -23,6 +23,7 @@ from toolchain.streamline.layouts import choose_layouts
 from toolchain.streamline.literal_copies import write_copies_as_literals
 from toolchain.streamline.memory import Memory
 from toolchain.streamline.pairs import find_pairs, make_records
+from toolchain.streamline.prototypes import gather_methods
 from toolchain.streamline.redundancy import remove_redundancy
 from toolchain.streamline.scalars import replace_scalars
 from toolchain.streamline.shared_appends import find_shared_appends
@@ -130,6 +131,12 @@ class Round:
     def unroll(self) -> None:
         if not self.for_interpreter:
             unroll_short_loops(self.program.functions)
+
+    def gather_methods(self) -> None:
+        guarded = under_handlers(self.solver)
+        for function in self.program.functions:
+            if function not in guarded:
+                gather_methods(self.solver.origins, function)
 
     def clone(self) -> None:
         clone_by_arguments(self.solver, self.program.functions, self.arguments)
