@@ -301,7 +301,9 @@ CLAIMS = {
         replacing(flattening, "find_part_uses", lambda *_: None),
     ),
     "methods that are added to a prototype are constants": Claim(
-        VECTORS, lacks("new_record"), replacing(constructors, "_publish_late", lambda _: None)
+        VECTORS,
+        lacks("new_record"),
+        lambda patch: (patch.setattr(constructors, "_publish_late", lambda _: None), skipping("gather_methods")(patch)),
     ),
     "the fields of a record that is made once need no pointer": Claim(
         """def game = {score: 0, lives: 3}
