@@ -178,9 +178,8 @@ class Folder(Rewriter):
             # Literal texts are shared, so only those made at run time can be equal without being the same.
             shared = left.kinds & right.kinds
             has_copies = shared & k.TEXT and texts & self.origins.in_heap
-            if not shared & k.ACTOR and (
-                not has_copies or any(is_unique(self.origins, side) for side in (left, right))
-            ):
+            may_meet_copy = has_copies and not any(is_unique(self.origins, side) for side in (left, right))
+            if not shared & k.ACTOR and not may_meet_copy:
                 value.op = ops.SAME
 
     def _choose_by_key(self, value: Value) -> Value | None:

@@ -91,8 +91,6 @@ def may_change(write: Value, access: Value, origins_of: Callable[[Value], int]) 
         return False
     if write.args[0].kinds & access.args[0].kinds & k.RECORD:  # one may be the other's prototype
         return True
-    return (
-        read is not ops.GET_FIELD
-        and write.op is not ops.SET_FIELD
-        and bool(origins_of(write.args[0]) & origins_of(access.args[0]))
-    )
+    if read is ops.GET_FIELD or write.op is ops.SET_FIELD:
+        return False
+    return bool(origins_of(write.args[0]) & origins_of(access.args[0]))

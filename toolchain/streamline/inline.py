@@ -6,12 +6,12 @@ Needs: direct calls, weights.  Keeps: SSA, weights.
 from collections import Counter
 from functools import cache
 
-from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Exit, Function, Site, Value
 from toolchain.mcode.unchecked import CALL_DIRECT
 from toolchain.streamline.calls import callees_first, direct_calls
 from toolchain.streamline.edit import Rewriter, copy_blocks, copy_function, loop_heads, size_of
+from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy
 
 # Sizes are in the builder's operations.
@@ -93,7 +93,7 @@ class Inliner:
             return size <= _SOLE_CALLEE and (runs >= _WARM or callee not in self.looping)
         if callee in self.looping:
             # The call is a small part of a long loop's cost, unless a constant can simplify that loop.
-            has_constant = any(arg.op is ops.CONSTANT and arg.kinds == k.INT for arg in call.args)
+            has_constant = any(integer_in(arg) is not None for arg in call.args)
             if runs < _HOT or size > min(_MEDIUM if has_constant else _SMALL_LOOP, self.room):
                 return False
             self.room -= size

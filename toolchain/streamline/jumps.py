@@ -22,6 +22,7 @@ from toolchain.streamline.edit import (
     split_edge,
     substitute,
 )
+from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import drop_unreachable, tidy
 
@@ -113,9 +114,8 @@ class _Threader:
         for block in order:
             for pred in list(block.preds) if block.phis and block not in self.heads else ():
                 position = block.preds.index(pred)
-                if any(self._tells(phi, phi.args[position]) for phi in block.phis) and (
-                    route := self._follow(pred, block)
-                ):
+                may_decide = any(self._tells(phi, phi.args[position]) for phi in block.phis)
+                if may_decide and (route := self._follow(pred, block)):
                     self._redirect(pred, route)
         if not self.definitions:
             return False
@@ -187,7 +187,7 @@ class _Threader:
             return constant((args[0].aux in (None, False, 0, "")) == (op is ops.NOT))
         if op is ops.TRUTHY and args[0].op in _MAKERS:
             return constant(True)
-        if op in (ops.LESS, ops.LESS_EQUAL) and all(arg.op is ops.CONSTANT and arg.kinds == k.INT for arg in args):
+        if op in (ops.LESS, ops.LESS_EQUAL) and None not in map(integer_in, args):
             return constant(args[0].aux < args[1].aux + (op is ops.LESS_EQUAL))
         return None
 

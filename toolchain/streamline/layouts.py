@@ -13,14 +13,7 @@ from toolchain.mcode.constants import Shape
 from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Value
 from toolchain.streamline.analysis.merges import plain_shapes
-from toolchain.streamline.analysis.origins import (
-    COPIED,
-    INSPECTED,
-    KEYED,
-    LISTED,
-    MOST_NAMED_KEYS,
-    Origin,
-)
+from toolchain.streamline.analysis.origins import COPIED, INSPECTED, KEYED, LISTED, MOST_NAMED_KEYS, Origin
 from toolchain.streamline.analysis.solver import Solver
 
 MOST_TESTS = 8  # of shapes, at one use
@@ -57,9 +50,8 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
         popularity = Counter(key for origin in group for key in free[origin])
         rank = {key: index for index, (key, _) in enumerate(popularity.most_common())}
         for origin in group:
-            layouts[origin] = _layout(
-                solver, origin, layouts[origin], tuple(sorted(free[origin], key=rank.__getitem__))
-            )
+            ranked = tuple(sorted(free[origin], key=rank.__getitem__))
+            layouts[origin] = _layout(solver, origin, layouts[origin], ranked)
     return layouts
 
 
@@ -73,7 +65,7 @@ def _layout(solver: Solver, origin: Origin, made: Shape, keys: tuple[str, ...]) 
 
 
 def _is_made_inline(solver: Solver, maker: Value) -> bool:
-    if maker.op in (ops.COPY_RECORD, ops.MERGE_RECORDS):
+    if maker.op in ops.RECORD_COPIES:
         return plain_shapes(solver, solver.nodes[maker]) is not None
     return maker.op is ops.NEW_RECORD
 

@@ -25,13 +25,12 @@ PIT_INLINE uint32_t count_of(Value length) { return (uint32_t)length >> 1; }
 
 PIT_INLINE bool fits_at_once(uint32_t capacity) {
   bool is_small = capacity < PIT_LARGE_OBJECT_BYTES / WORD_BYTES - PIT_ARRAY_PREFIX_WORDS;
-  return !PIT_RARELY(!is_small || pit_nursery.top + array_bytes(capacity) > pit_nursery.limit);
+  return !PIT_RARELY(!is_small || !pit_nursery_has(array_bytes(capacity)));
 }
 
 /* Gives the elements of an array that fits at once. Nothing moves, and they need no barriers. */
 PIT_INLINE Value *bump(uint32_t capacity) {
-  PitArray *items = (PitArray *)(uintptr_t)pit_nursery.top;
-  pit_nursery.top += array_bytes(capacity);
+  PitArray *items = pit_to_pointer(pit_nursery_take(array_bytes(capacity)));
   return items->elements;
 }
 

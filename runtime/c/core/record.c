@@ -76,8 +76,9 @@ Value pit_field_of_non_record(Value receiver, Value key) {
   if (receiver == PIT_NULL) return PIT_NULL;
   static const char length[] = "length";
   bool is_length = pit_text_length(key) == sizeof length - 1;
-  for (uint32_t index = 0; is_length && length[index]; index++)
+  for (uint32_t index = 0; is_length && length[index]; index++) {
     is_length = pit_text_at(key, index) == (uint8_t)length[index];
+  }
   if (is_length) pit_fail("`%r.length`: %k has no fields; use length(%r)", receiver);
   pit_fail("cannot read the field %v of %k%e; only a record has fields", key, receiver);
 }
@@ -115,8 +116,8 @@ __attribute__((noinline)) static bool fill_late_field(Value record, Value key, V
 }
 
 PIT_INLINE void add_field(Value record, Value key, Value value) {
-  if (!pit_header_shape(pit_header(record))->late_keys || !fill_late_field(record, key, value))
-    pit_add_key(record, key, value);
+  bool has_late_keys = pit_header_shape(pit_header(record))->late_keys;
+  if (!has_late_keys || !fill_late_field(record, key, value)) pit_add_key(record, key, value);
 }
 
 PIT_WARM void pit_set_field(Value receiver, Value key, Value value) {
@@ -154,8 +155,8 @@ PIT_QUICK bool pit_record_next(Value record, uint32_t *cursor, Value *key, Value
   }
   const PitKeyTable *table = pit_header_table(header);
   if (!table) return false;
-  for (const PitTableEntry *entry = pit_table_entries(table) + (*cursor - count); entry < pit_table_end(table);
-       entry++) {
+  const PitTableEntry *entry = pit_table_entries(table) + (*cursor - count);
+  for (; entry < pit_table_end(table); entry++) {
     ++*cursor;
     if (!pit_entry_is_field(entry)) continue;
     bool is_in_shape = entry->key == PIT_LATE_KEY;

@@ -70,8 +70,8 @@ __attribute__((noinline)) static PitKeyTable *new_table(uint32_t capacity) {
   memset(table, 0, bytes);
   table->header = PIT_HEADER(PIT_TABLE, bytes / sizeof(Value));
   table->end = first_entry;
-  pit_spell_key = pit_passing_key_text;
   table->shift = shift << 8;
+  pit_spell_key = pit_passing_key_text;
   return table;
 }
 

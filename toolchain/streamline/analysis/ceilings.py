@@ -26,7 +26,8 @@ class Ceilings:
     def raise_to(self, old: Fact, new: Fact, sources: list[Node]) -> Fact | None:
         """`new`, with each bound that has grown moved on to its ceiling. None if one of them has none."""
         bounds = {}
-        for self._sign in (_DOWN, _UP):
+        for sign in (_DOWN, _UP):
+            self._sign = sign
             bound = self._bound(new)
             if bound > self._bound(old):
                 self._steps = 0
@@ -35,8 +36,8 @@ class Ceilings:
                 if not likely:
                     return None
                 bound = min(likely)
-                self._reached[self._sign].add(bound)
-            bounds[self._sign] = bound * self._sign
+                self._reached[sign].add(bound)
+            bounds[sign] = bound * sign
         return new._replace(low=bounds[_DOWN], high=bounds[_UP])
 
     def _bound(self, fact: Fact) -> int:

@@ -15,10 +15,8 @@ class Stretches:
         for block in dominators.order:
             arriving = [self.starts[pred] for pred in block.preds if pred in self.starts]
             loop = loops.get(block)
-            goes_on = len(set(arriving)) == 1 and (
-                not loop or loop.header is not block or shrinking.isdisjoint(loop.blocks)
-            )
-            start = arriving[0] if goes_on else block
+            heads_shrinking_loop = loop and loop.header is block and not shrinking.isdisjoint(loop.blocks)
+            start = arriving[0] if len(set(arriving)) == 1 and not heads_shrinking_loop else block
             for value in (*block.phis, *block.body):
                 start = self.starts[value] = value if _may_shrink(value) else start
                 self.homes[value] = block

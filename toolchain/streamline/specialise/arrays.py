@@ -182,7 +182,7 @@ def new_array(context: Specialiser, value: Value) -> Value | None:
 
 
 def copy(context: Specialiser, value: Value) -> Value | None:
-    """So does a copy that is going to be pushed onto."""
+    """A copy that is going to be pushed onto starts with some room."""
     if context.origins.made_by(value, k.ARRAY).marks & (PUSHED | ESCAPED) == PUSHED:
         value.args[-1] = constant(_FIRST_ROOM)
     return context.keep(value)

@@ -93,9 +93,8 @@ class FieldsByKey:
                 self._require_equal(self._look_in(list(slots), index), key, missing)
 
         def word_in(shape: Shape, _: list[Origin]) -> Value:
-            return self._look_in(
-                [shape.word_of(name) if name is not None and name in shape.keys else 0 for name in slots], index
-            )
+            names = [name if name in shape.keys else None for name in slots]
+            return self._look_in([0 if name is None else shape.word_of(name) for name in names], index)
 
         word = dispatch(context, record, self.shapes, word_in, lambda: constant(0), reason)
         assert word

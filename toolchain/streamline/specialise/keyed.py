@@ -93,9 +93,8 @@ class _Access:
 
     def _find(self, absent: Fallback) -> Value:
         if self.is_numeral:
-            return self.context.emit(
-                tables.FIND_NUMERAL, [self.record, self.key.args[0]], self.key.args[0].op is NUMERAL
-            )
+            code = self.key.args[0]
+            return self.context.emit(tables.FIND_NUMERAL, [self.record, code], code.op is NUMERAL)
         if self.key_fact.kinds & (k.RECORD | k.ACTOR) or not self.key_fact.kinds & k.TEXT:
             return self.context.emit(tables.FIND_KEY, [self.record, self.key])
         self.context.require_kind(absent, self.key, self.key_fact, k.TEXT)
