@@ -31,10 +31,12 @@ PLANTS = {
     "missed-root": Plant(
         "targets/gba/backend/tables.py", "words << 1 | roots << 8", "words << 1 | (roots & roots - 1) << 8"
     ),
-    "callee-said-not-to-collect": Plant("streamline/signatures.py", "collecting += callers[function]", "pass"),
+    "callee-said-not-to-collect": Plant("streamline/calls/signatures.py", "collecting += callers[function]", "pass"),
     "dropped-bounds-check": Plant("streamline/analysis/bounds.py", "if index.fact.low < 0:", "if False:"),
     "bound-off-by-one": Plant("streamline/analysis/bounds.py", "return slack > 0 and", "return slack >= 0 and"),
-    "wrong-aliasing": Plant("streamline/loads.py", "clobbered = clobbered or bool(writes & question.memory)", "pass"),
+    "wrong-aliasing": Plant(
+        "streamline/sharing/loads.py", "clobbered = clobbered or bool(writes & question.memory)", "pass"
+    ),
     "call-spoils-nothing": Plant("streamline/forwarding.py", "if write.op.effects & (CALLS | KEEPS):", "if False:"),
     "range-off-by-one": Plant("streamline/analysis/narrowing.py", "other.low, BITS_MAX)", "other.low + 1, BITS_MAX)"),
     "element-too-narrow": Plant("streamline/specialise/arrays.py", "contents.high < 1 << 7", "contents.high < 1 << 8"),
@@ -42,21 +44,23 @@ PLANTS = {
         "streamline/specialise/context.py", "if any(origin.marks & STONE for origin in origins):", "if False:"
     ),
     "negative-dividend": Plant("streamline/specialise/numbers.py", "left.low >= 0))", "left.high >= 0))"),
-    "hidden-field-shows": Plant("streamline/layouts.py", "_ORDER_SHOWS = INSPECTED | LISTED", "_ORDER_SHOWS = LISTED"),
+    "hidden-field-shows": Plant(
+        "streamline/objects/layouts.py", "_ORDER_SHOWS = INSPECTED | LISTED", "_ORDER_SHOWS = LISTED"
+    ),
     "total-misses-a-trip": Plant("streamline/analysis/trips.py", "step.high * trips", "step.high * (trips - 1)"),
     "inner-store-unseen": Plant(
-        "streamline/loads.py", "if pred is self.current else", "if pred is self.current is start else"
+        "streamline/sharing/loads.py", "if pred is self.current else", "if pred is self.current is start else"
     ),
-    "write-not-in-the-way": Plant("streamline/invariants.py", "array.bit & written or ", ""),
+    "write-not-in-the-way": Plant("streamline/loops/invariants.py", "array.bit & written or ", ""),
     "doubt-taken-for-doom": Plant("streamline/demands.py", " and other[None].failure", ""),
-    "text-left-unsealed": Plant("streamline/appends.py", "escapes += leaving", "pass"),
-    "queue-has-another-name": Plant("streamline/shifts.py", "return user.op in _READS or", "return True or"),
-    "entry-outlives-delete": Plant("streamline/entries.py", " or value.op is REMOVE_ENTRY", ""),
-    "fused-past-a-write": Plant("streamline/fusion.py", "if not self._may_swap(moved, passed) or ", "if "),
+    "text-left-unsealed": Plant("streamline/texts/appends.py", "escapes += leaving", "pass"),
+    "queue-has-another-name": Plant("streamline/arrays/shifts.py", "return user.op in _READS or", "return True or"),
+    "entry-outlives-delete": Plant("streamline/sharing/entries.py", " or value.op is REMOVE_ENTRY", ""),
+    "fused-past-a-write": Plant("streamline/loops/fusion.py", "if not self._may_swap(moved, passed) or ", "if "),
     "changed-tuple-taken-apart": Plant(
-        "streamline/tuples.py", "unwanted: int = CHANGED | COMPARED", "unwanted: int = COMPARED"
+        "streamline/objects/tuples.py", "unwanted: int = CHANGED | COMPARED", "unwanted: int = COMPARED"
     ),
-    "singleton-keeps-no-copy": Plant("streamline/singletons.py", "(INSPECTED | KEYED | STONE)", "STONE"),
+    "singleton-keeps-no-copy": Plant("streamline/objects/singletons.py", "(INSPECTED | KEYED | STONE)", "STONE"),
 }
 
 

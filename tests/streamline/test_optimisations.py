@@ -17,20 +17,14 @@ from toolchain.qbe.il import Call, Jump
 from toolchain.qbe.lower import lower_program
 from toolchain.qbe.rules import objects as lowering
 from toolchain.reports.explain import explain
-from toolchain.streamline import (
-    constructors,
-    flattening,
-    fold,
-    inline,
-    layouts,
-    shared_appends,
-    specialise,
-    stages,
-    walk,
-)
+from toolchain.streamline import fold, specialise, stages
 from toolchain.streamline.analysis import bounds, ceilings, control, facts, merges, origins, rules
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.calls import inline
+from toolchain.streamline.objects import constructors, flattening, layouts
+from toolchain.streamline.sharing import walk
 from toolchain.streamline.specialise import arrays, fields_by_key, records, shapes, sums, texts
+from toolchain.streamline.texts import shared_appends
 
 OPTIONS = options_for("gba")
 

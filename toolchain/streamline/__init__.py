@@ -9,17 +9,17 @@ from functools import wraps
 
 from toolchain.mcode.ir import Function, Program
 from toolchain.options import BuildOptions
-from toolchain.streamline.appends import append_in_place
-from toolchain.streamline.capacity import reserve_capacity, widen_scratch_arrays
-from toolchain.streamline.characters import use_code_points
-from toolchain.streamline.constructors import absorb_first_stores
-from toolchain.streamline.entries import share_entries
+from toolchain.streamline.arrays.capacity import reserve_capacity, widen_scratch_arrays
 from toolchain.streamline.forwarding import forward_reads
 from toolchain.streamline.jumps import thread_cases, thread_jumps
-from toolchain.streamline.literal_copies import store_merged_keys
-from toolchain.streamline.numerals import defer_spelling, find_numerals
-from toolchain.streamline.scalars import replace_scalars
+from toolchain.streamline.objects.constructors import absorb_first_stores
+from toolchain.streamline.objects.literal_copies import store_merged_keys
+from toolchain.streamline.objects.scalars import replace_scalars
+from toolchain.streamline.sharing.entries import share_entries
 from toolchain.streamline.stages import Round
+from toolchain.streamline.texts.appends import append_in_place
+from toolchain.streamline.texts.characters import use_code_points
+from toolchain.streamline.texts.numerals import defer_spelling, find_numerals
 
 Pass = Callable[[Round], None]
 

@@ -12,9 +12,9 @@ from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.origins import CHANGED, COMPARED
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.texts import is_unique
-from toolchain.streamline.characters import expose_characters
 from toolchain.streamline.edit import Fallback, Rewriter, keep_only_edge
 from toolchain.streamline.quotients import divide_as_integers
+from toolchain.streamline.texts.characters import expose_characters
 from toolchain.streamline.tidy import drop_unreachable, tidy
 
 _MOST_DISPATCHED = 6  # past this many callees, an indirect call beats testing for each

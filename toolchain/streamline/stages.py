@@ -5,37 +5,37 @@ from toolchain.mcode.ir import Function, Program, Value
 from toolchain.streamline.analysis import infer
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.initialisation import under_handlers, unseen_nulls
-from toolchain.streamline.calls import called_indirectly, keep_needed_functions
-from toolchain.streamline.cloning import clone_by_arguments, clone_by_maker, wrapping_closures
-from toolchain.streamline.counting import drop_counting_arrays
+from toolchain.streamline.arrays.counting import drop_counting_arrays
+from toolchain.streamline.arrays.pairs import find_pairs, make_records
+from toolchain.streamline.arrays.shifts import shift_in_place
+from toolchain.streamline.calls.cloning import clone_by_arguments, clone_by_maker, wrapping_closures
+from toolchain.streamline.calls.graph import called_indirectly, keep_needed_functions
+from toolchain.streamline.calls.inline import Inliner
+from toolchain.streamline.calls.signatures import find_effects, trim_parameters
+from toolchain.streamline.calls.tail_calls import make_loops, plan_tail_calls
 from toolchain.streamline.demands import require_early
 from toolchain.streamline.fixed.merges import merge_numbers
 from toolchain.streamline.fixed.side_exits import add_side_exits
 from toolchain.streamline.fixed.small_loops import copy_for_small_numbers
 from toolchain.streamline.fixed.storage import store_in_steps
-from toolchain.streamline.flattening import flatten_tuples
 from toolchain.streamline.fold import Folder
 from toolchain.streamline.forwarding import forward_reads
-from toolchain.streamline.fusion import fuse_loops
-from toolchain.streamline.inline import Inliner
-from toolchain.streamline.invariants import hoist_invariants
-from toolchain.streamline.layouts import choose_layouts
-from toolchain.streamline.literal_copies import write_copies_as_literals
-from toolchain.streamline.memory import Memory
-from toolchain.streamline.pairs import find_pairs, make_records
-from toolchain.streamline.prototypes import gather_methods
-from toolchain.streamline.redundancy import remove_redundancy
-from toolchain.streamline.scalars import replace_scalars
-from toolchain.streamline.shared_appends import find_shared_appends
-from toolchain.streamline.shifts import shift_in_place
-from toolchain.streamline.signatures import find_effects, trim_parameters
-from toolchain.streamline.singletons import made_once, move_singletons
+from toolchain.streamline.loops.fusion import fuse_loops
+from toolchain.streamline.loops.invariants import hoist_invariants
+from toolchain.streamline.loops.unroll import unroll_short_loops
+from toolchain.streamline.objects.flattening import flatten_tuples
+from toolchain.streamline.objects.layouts import choose_layouts
+from toolchain.streamline.objects.literal_copies import write_copies_as_literals
+from toolchain.streamline.objects.prototypes import gather_methods
+from toolchain.streamline.objects.scalars import replace_scalars
+from toolchain.streamline.objects.singletons import made_once, move_singletons
+from toolchain.streamline.objects.statics import make_static
+from toolchain.streamline.objects.tuples import unpack_tuples
+from toolchain.streamline.sharing.memory import Memory
+from toolchain.streamline.sharing.redundancy import remove_redundancy
 from toolchain.streamline.specialise import specialise_function
 from toolchain.streamline.specialise.context import Knowledge
-from toolchain.streamline.statics import make_static
-from toolchain.streamline.tail_calls import make_loops, plan_tail_calls
-from toolchain.streamline.tuples import unpack_tuples
-from toolchain.streamline.unroll import unroll_short_loops
+from toolchain.streamline.texts.shared_appends import find_shared_appends
 from toolchain.streamline.weights import estimate_weights
 
 

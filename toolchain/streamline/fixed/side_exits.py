@@ -11,7 +11,7 @@ from toolchain.mcode.effects import CALLS
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.mcode.magnitudes import Magnitudes
 from toolchain.streamline.edit import COLD_SHARE, block_like, move_exit, operations_in
-from toolchain.streamline.loop_copies import Definitions, copy_loop, hot_inner_loops
+from toolchain.streamline.loops.copies import Definitions, copy_loop, hot_inner_loops
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import drop_unreachable, tidy
 

@@ -10,7 +10,7 @@ from toolchain.mcode import ops, unchecked
 from toolchain.mcode.ir import Block, Function, KindTest, Value, constant
 from toolchain.mcode.magnitudes import STEPS, Magnitudes, Span, square_root
 from toolchain.streamline.edit import operations_in
-from toolchain.streamline.loop_copies import Definitions, add_copy, entry_of, has_one_entry, inner_loops
+from toolchain.streamline.loops.copies import Definitions, add_copy, entry_of, has_one_entry, inner_loops
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy
 

@@ -4,12 +4,12 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.ir import Value, constant
 from toolchain.mcode.unchecked import ELEMENTS_WORD, ITEMS_WORD, LENGTH_WORD, Slot
-from toolchain.streamline import memory as places
 from toolchain.streamline.analysis.bounds import in_bounds
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
 from toolchain.streamline.analysis.origins import ESCAPED, GROWS, PUSHED, STONE
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.peepholes import integer_in
+from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.keyed import get_by_key, set_by_key
 from toolchain.streamline.specialise.texts import Text

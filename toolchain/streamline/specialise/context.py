@@ -9,17 +9,17 @@ from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import Constant, Shape, StaticArray
 from toolchain.mcode.effects import CALLS, Op
 from toolchain.mcode.ir import Block, Function, Remark, Value, constant
-from toolchain.streamline import memory as places
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.initialisation import may_call_escaped
 from toolchain.streamline.analysis.origins import STONE, Origin
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.fold import Folder
-from toolchain.streamline.memory import Callees, Memory
 from toolchain.streamline.nulls import REQUIRE
-from toolchain.streamline.shared_appends import SharedAppends
+from toolchain.streamline.sharing import memory as places
+from toolchain.streamline.sharing.memory import Callees, Memory
 from toolchain.streamline.specialise.sums import Trees
+from toolchain.streamline.texts.shared_appends import SharedAppends
 
 
 class Knowledge(NamedTuple):

@@ -18,7 +18,7 @@ from toolchain.streamline.analysis.facts import LAST_ASCII, Fact
 from toolchain.streamline.analysis.origins import Origin
 from toolchain.streamline.analysis.texts import is_ascii
 from toolchain.streamline.edit import Fallback
-from toolchain.streamline.layouts import MOST_TESTS
+from toolchain.streamline.objects.layouts import MOST_TESTS
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.shapes import dispatch
 

@@ -12,10 +12,9 @@ from toolchain.mcode.constants import Bits, Marker, StaticArray
 from toolchain.mcode.ir import Block, Value, constant
 from toolchain.mcode.primitives import tables
 from toolchain.mcode.unchecked import Slot
-from toolchain.streamline import memory as places
 from toolchain.streamline.analysis.origins import CHANGED, COMPARED, Origin
 from toolchain.streamline.edit import Fallback
-from toolchain.streamline.numerals import NUMERAL
+from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.fields_by_key import FieldsByKey
 from toolchain.streamline.specialise.shapes import (
@@ -26,6 +25,7 @@ from toolchain.streamline.specialise.shapes import (
     may_spill,
     require_occupied,
 )
+from toolchain.streamline.texts.numerals import NUMERAL
 
 _REASON = "the key is computed, and records of many shapes come here, so it is looked up at run time"
 _IN_TABLE = "the key is computed, so it is looked up in a hash table"

@@ -8,11 +8,11 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import Marker, Shape
 from toolchain.mcode.ir import Value, constant
-from toolchain.streamline import memory as places
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
 from toolchain.streamline.analysis.merges import merged_shape, plain_shapes
 from toolchain.streamline.analysis.origins import ESCAPED, STONE, Origin
 from toolchain.streamline.edit import Fallback
+from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.shapes import (
     dispatch,

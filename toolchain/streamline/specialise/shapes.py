@@ -9,7 +9,7 @@ from toolchain.mcode.constants import Marker
 from toolchain.mcode.ir import Block, Value, constant
 from toolchain.streamline.analysis.origins import DELETED, IS_KEY, Origin
 from toolchain.streamline.edit import Fallback
-from toolchain.streamline.layouts import MOST_TESTS
+from toolchain.streamline.objects.layouts import MOST_TESTS
 from toolchain.streamline.specialise.context import Specialiser
 
 Plan = TypeVar("Plan", bound=Hashable)

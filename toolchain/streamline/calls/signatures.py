@@ -3,7 +3,7 @@
 from toolchain.mcode import unchecked
 from toolchain.mcode.effects import ALLOCATES, ANYTHING, CALLS
 from toolchain.mcode.ir import LIBRARY_PREFIX, Block, Exit, Function, Site, Value
-from toolchain.streamline.calls import callees_first, direct_calls, empty_body
+from toolchain.streamline.calls.graph import callees_first, direct_calls, empty_body
 from toolchain.streamline.edit import count_uses
 
 _HIDDEN_FROM_TRACES = Site(f"{LIBRARY_PREFIX}entry", 0, 0, "")

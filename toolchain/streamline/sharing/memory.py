@@ -7,7 +7,7 @@ from toolchain.mcode.effects import CALLS, KEEPS, WRITES
 from toolchain.mcode.ir import Function, Global, Value
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.origins import ESCAPED, Origin
-from toolchain.streamline.calls import callees_first
+from toolchain.streamline.calls.graph import callees_first
 
 FOREIGN = 1  # the place of everything that the runtime can reach
 STONE_BITS = 2

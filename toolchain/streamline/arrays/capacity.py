@@ -7,7 +7,7 @@ that length, as it does for `array(n, f)`.  Keeps: SSA.
 from toolchain.graph import Dominators, Loop, find_loops
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value, constant
-from toolchain.streamline.counted import counter_of
+from toolchain.streamline.loops.counted import counter_of
 from toolchain.streamline.peepholes import integer_in
 
 _LONGEST_MADE_WHOLE = 1 << 15

@@ -11,7 +11,6 @@ from toolchain.graph import Dominators, Loop, find_loops
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, INSPECTS, KEEPS, READS, WRITES
 from toolchain.mcode.ir import Block, Exit, Function, Value, constant
-from toolchain.streamline.counted import counter_of
 from toolchain.streamline.demands import PRIVATE_WRITES
 from toolchain.streamline.edit import (
     block_like,
@@ -24,7 +23,8 @@ from toolchain.streamline.edit import (
     substitute,
 )
 from toolchain.streamline.forwarding import NAMED_READS, may_change
-from toolchain.streamline.loop_copies import entry_of
+from toolchain.streamline.loops.copies import entry_of
+from toolchain.streamline.loops.counted import counter_of
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy

@@ -10,8 +10,8 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.ir import Block, Value
 from toolchain.streamline.edit import resolve
+from toolchain.streamline.sharing.walk import Walk
 from toolchain.streamline.ssa import Variable
-from toolchain.streamline.walk import Walk
 
 LOADS = (ops.LOAD_GLOBAL, unchecked.LOAD_SLOT, unchecked.LOAD_ELEMENT)
 STORES = (ops.STORE_GLOBAL, unchecked.STORE_SLOT, unchecked.STORE_ELEMENT)

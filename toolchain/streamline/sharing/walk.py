@@ -8,7 +8,7 @@ from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.origins import Origins
 from toolchain.streamline.edit import Replacements, identity, resolve, split_edge
-from toolchain.streamline.memory import Memory
+from toolchain.streamline.sharing.memory import Memory
 
 _RARE = 0.2  # of a loop's trips: a value used less often is not worth a register throughout
 _RECENT = 8  # how many earlier findings about one thing are looked at

@@ -9,7 +9,7 @@ from functools import cache
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Exit, Function, Site, Value
 from toolchain.mcode.unchecked import CALL_DIRECT
-from toolchain.streamline.calls import callees_first, direct_calls
+from toolchain.streamline.calls.graph import callees_first, direct_calls
 from toolchain.streamline.edit import Rewriter, copy_blocks, copy_function, loop_heads, size_of
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy

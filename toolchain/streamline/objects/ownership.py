@@ -13,7 +13,7 @@ from toolchain.mcode.effects import CALLS
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.analysis.initialisation import may_call_escaped
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.tuples import Form
+from toolchain.streamline.objects.tuples import Form
 
 _MOST_BLOCKS = 40  # between a load and its use
 

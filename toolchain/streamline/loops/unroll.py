@@ -11,7 +11,7 @@ from toolchain.mcode.effects import CALLS
 from toolchain.mcode.ir import Block, Function, Value, constant
 from toolchain.streamline.analysis.bounds import constant_step
 from toolchain.streamline.edit import Replacements, operations_in, remove_edge, size_of, split_edge, substitute
-from toolchain.streamline.loop_copies import Definitions, copy_loop, entry_of, give_own_entries, hot_inner_loops
+from toolchain.streamline.loops.copies import Definitions, copy_loop, entry_of, give_own_entries, hot_inner_loops
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy

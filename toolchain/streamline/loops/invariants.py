@@ -18,7 +18,7 @@ from toolchain.streamline.analysis.origins import ESCAPED
 from toolchain.streamline.analysis.rules import RULES, primitive_result
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Replacements, block_like, identity, new_phi, operations_in, split_edge, substitute
-from toolchain.streamline.loop_copies import Definitions, add_copy, entry_of, give_own_entries, hot_inner_loops
+from toolchain.streamline.loops.copies import Definitions, add_copy, entry_of, give_own_entries, hot_inner_loops
 from toolchain.streamline.nulls import SUMS
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy

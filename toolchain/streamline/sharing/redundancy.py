@@ -11,10 +11,10 @@ from toolchain.mcode.ir import Block, Exit, Function, KindTest, Value, constant
 from toolchain.streamline import peepholes
 from toolchain.streamline.analysis.origins import Origins
 from toolchain.streamline.edit import resolve, substitute
-from toolchain.streamline.loads import LOADS, LoadForwarder
-from toolchain.streamline.memory import Memory
+from toolchain.streamline.sharing.loads import LOADS, LoadForwarder
+from toolchain.streamline.sharing.memory import Memory
+from toolchain.streamline.sharing.walk import Walk
 from toolchain.streamline.tidy import tidy
-from toolchain.streamline.walk import Walk
 
 _OVERFLOW_TESTS = (unchecked.ADD_OVERFLOWS, unchecked.SUBTRACT_OVERFLOWS, unchecked.MULTIPLY_OVERFLOWS)
 _DIVISIONS = (unchecked.INT_QUOTIENT, unchecked.INT_FLOOR_QUOTIENT, unchecked.INT_REMAINDER)

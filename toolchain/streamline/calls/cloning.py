@@ -12,7 +12,7 @@ from toolchain.mcode.constants import StaticFunction
 from toolchain.mcode.ir import Function, Value, constant
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.calls import direct_calls
+from toolchain.streamline.calls.graph import direct_calls
 from toolchain.streamline.edit import copy_function, count_uses, size_of
 
 _LARGEST = 150  # values

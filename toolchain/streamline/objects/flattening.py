@@ -13,9 +13,9 @@ from toolchain.streamline.analysis.facts import NOTHING, Fact, join
 from toolchain.streamline.analysis.origins import CHANGED, COMPARED, INSPECTED, KEYED, STONE
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Fallback, Rewriter
-from toolchain.streamline.ownership import PartUse, find_part_uses
+from toolchain.streamline.objects.ownership import PartUse, find_part_uses
+from toolchain.streamline.objects.tuples import MAKERS, Form, form_of
 from toolchain.streamline.tidy import drop_unreachable, tidy
-from toolchain.streamline.tuples import MAKERS, Form, form_of
 
 _READS = (ops.GET_FIELD, ops.GET_METHOD, ops.LOAD_GLOBAL)
 _WRITES = (ops.SET_FIELD, ops.STORE_GLOBAL)

@@ -1,0 +1,1 @@
+"""Passes that make arrays cheaper, or do without them."""

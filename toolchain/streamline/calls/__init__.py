@@ -1,0 +1,1 @@
+"""Passes over calls: who calls whom, and copying and inlining functions."""

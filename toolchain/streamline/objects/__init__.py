@@ -1,0 +1,1 @@
+"""Passes that choose the form that objects take, or do without them."""

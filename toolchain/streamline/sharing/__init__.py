@@ -1,0 +1,1 @@
+"""Passes over specialised operations that do nothing twice."""

@@ -1,0 +1,1 @@
+"""Passes that spare making texts."""
