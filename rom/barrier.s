@@ -11,7 +11,6 @@
 #define PAGES 16
 #define PAGE_FLAGS 6
 #define IS_DIRTY 1
-#define IN_IWRAM 0x01000000
 
 routine pit_barrier_in_r12
   push {r0-r2}

@@ -14,7 +14,6 @@
 #define ARRAY 2
 #define RAW 32
 #define STONE 0x80000000
-#define IN_IWRAM 0x01000000
 #define MOST_FIELDS 8
 
 young_key .req r4

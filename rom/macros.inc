@@ -1,7 +1,10 @@
-/* Declaring a function in assembly. Without its type, the linker would not change instruction set to call it. */
+/* What the assembly files share. */
   .syntax unified
   .arm
 
+#define IN_IWRAM 0x01000000 /* this bit tells its addresses from those of EWRAM */
+
+/* Without its type, the linker would not change instruction set to call a function. */
 .macro entry name
   .balign 4
   .global \name

@@ -20,6 +20,7 @@ class Node(Protocol):
 N = TypeVar("N", bound=Node)
 Caller = TypeVar("Caller")
 Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 
 def reverse_postorder(entry: N) -> list[N]:
@@ -51,6 +52,15 @@ def reached_from(starts: Iterable[Item], neighbours: Callable[[Item], Iterable[I
                 reached.add(item)
                 pending.append(item)
     return reached
+
+
+def known_on_every_way(ways: Sequence[dict[Key, Item]]) -> dict[Key, Item]:
+    """The entries that all of them have, with the very same value, in the order of the first."""
+    first, *others = ways or [{}]
+    known = first.copy()
+    for other in others:
+        known = {key: item for key, item in known.items() if other.get(key) is item}
+    return known
 
 
 class Dominators(Generic[N]):

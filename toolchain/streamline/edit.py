@@ -1,7 +1,8 @@
 """The edits that passes share: replacing values, copying code, and rebuilding a function value by value."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from toolchain.mcode import ops
 from toolchain.mcode.effects import Op
@@ -33,6 +34,29 @@ def substitute(function: Function, replacements: Replacements) -> None:
                     value.args = [resolve(arg, replacements) for arg in value.args]
         if block.control in replacements:
             block.control = resolve(block.control, replacements)
+
+
+def remove_replaced(function: Function, replacements: Replacements) -> None:
+    """As `substitute`, and take the replaced operations out."""
+    for block in function.blocks:
+        block.body = [value for value in block.body if value not in replacements]
+    substitute(function, replacements)
+
+
+class Use(NamedTuple):
+    block: Block  # for a phi's operand, the predecessor
+    user: Value | None  # None for the block's control
+
+
+def find_uses(function: Function) -> defaultdict[Value, list[Use]]:
+    uses: defaultdict[Value, list[Use]] = defaultdict(list)
+    for value, block in homes_in(function).items():
+        for index, arg in enumerate(value.args):
+            uses[arg].append(Use(block.preds[index] if value.op is ops.PHI else block, value))
+    for block in function.blocks:
+        if block.control:
+            uses[block.control].append(Use(block, None))
+    return uses
 
 
 def count_uses(function: Function) -> dict[Value, int]:

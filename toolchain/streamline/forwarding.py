@@ -5,12 +5,12 @@ With no facts it knows nothing of aliasing but keys. Keeps: SSA.
 
 from collections.abc import Callable
 
-from toolchain.graph import Dominators, find_loops
+from toolchain.graph import Dominators, find_loops, known_on_every_way
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, KEEPS, WRITES
 from toolchain.mcode.ir import Block, Function, Value, constant
-from toolchain.streamline.edit import Replacements, identity, substitute
+from toolchain.streamline.edit import Replacements, identity, remove_replaced
 from toolchain.streamline.nulls import ARITHMETIC
 
 NAMED_READS = frozenset((ops.GET_FIELD, ops.GET_INDEX, ops.LOAD_GLOBAL, ops.LOAD_CELL, ops.LENGTH))
@@ -39,10 +39,7 @@ def forward_reads(function: Function, origins_of: Callable[[Value], int] = lambd
         return {place: seen for place, seen in known.items() if not may_change(write, seen[0], origins_of)}
 
     for block in dominators.order:
-        first, *others = [at_end[pred] for pred in block.preds if pred in at_end] or [{}]
-        known = first.copy()
-        for other in others:
-            known = {place: seen for place, seen in known.items() if other.get(place) is seen}
+        known = known_on_every_way([at_end[pred] for pred in block.preds if pred in at_end])
         if known and block in loops and loops[block].header is block:
             writes = [value for member in loops[block].blocks for value in member.body if value.op.effects & WRITES]
             for write in writes[:_MOST_WRITES]:
@@ -67,9 +64,7 @@ def forward_reads(function: Function, origins_of: Callable[[Value], int] = lambd
                     del known[next(iter(known))]
         at_end[block] = known
     if replacements:
-        for block in function.blocks:
-            block.body = [value for value in block.body if value not in replacements]
-        substitute(function, replacements)
+        remove_replaced(function, replacements)
 
 
 def _stores_joined_text(store: Value) -> bool:

@@ -16,11 +16,11 @@ from toolchain.streamline.edit import (
     loop_heads,
     new_phi,
     remove_edge,
+    remove_replaced,
     resolve,
     same_constant,
     size_of,
     split_edge,
-    substitute,
 )
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.ssa import repair
@@ -70,9 +70,7 @@ def _read_through_joins(function: Function) -> None:
             if place in made:
                 replacements[value] = made[place]
     if replacements:
-        for block in function.blocks:
-            block.body = [value for value in block.body if value not in replacements]
-        substitute(function, replacements)
+        remove_replaced(function, replacements)
         tidy(function)
 
 

@@ -8,7 +8,7 @@ from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.analysis.bounds import in_bounds
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.edit import Replacements, keep_only_edge, substitute
+from toolchain.streamline.edit import Replacements, Use, find_uses, keep_only_edge, remove_replaced
 from toolchain.streamline.tidy import tidy
 
 
@@ -16,18 +16,12 @@ def drop_counting_arrays(solver: Solver, function: Function) -> None:
     fills = [(block, value) for block in function.blocks for value in block.body if _stores_count(solver, value)]
     if not fills:
         return
-    users: dict[Value, list[Value | None]] = {}  # None for a block's exit
-    for block in function.blocks:
-        for value in (*block.phis, *block.body):
-            for arg in value.args:
-                users.setdefault(arg, []).append(value)
-        if block.control:
-            users.setdefault(block.control, []).append(None)
+    uses = find_uses(function)
     replacements: Replacements = {}
     for block, fill in fills:
         array, counter, element = fill.args
-        reads = [user for user in users[array] if user and _is_sure_read(solver, user, array)]
-        if len(reads) + 1 != len(users[array]) or not _does_nothing_else(block, fill, users):
+        reads = [user for _, user in uses[array] if user and _is_sure_read(solver, user, array)]
+        if len(reads) + 1 != len(uses[array]) or not _does_nothing_else(block, fill, uses):
             continue
         for read in reads:
             if read.op is ops.LENGTH:
@@ -38,9 +32,7 @@ def drop_counting_arrays(solver: Solver, function: Function) -> None:
                 read.op, read.args = element.op, [read.args[1] if arg is counter else arg for arg in element.args]
         header = block.preds[0]
         keep_only_edge(header, header.succs[1])
-    for block in function.blocks:
-        block.body = [value for value in block.body if value not in replacements]
-    substitute(function, replacements)
+    remove_replaced(function, replacements)
     tidy(function)
 
 
@@ -59,7 +51,7 @@ def _is_sure_read(solver: Solver, user: Value, array: Value) -> bool:
     return user.op is ops.LENGTH
 
 
-def _does_nothing_else(block: Block, fill: Value, users: dict[Value, list[Value | None]]) -> bool:
+def _does_nothing_else(block: Block, fill: Value, uses: dict[Value, list[Use]]) -> bool:
     """Whether the block is the whole body of a loop that only fills the array."""
     header = block.preds[0]
     _, counter, element = fill.args
@@ -71,4 +63,4 @@ def _does_nothing_else(block: Block, fill: Value, users: dict[Value, list[Value 
         return False
     if element is not counter and step in element.args:
         return False
-    return all(user in own for value in (counter, element, step) for user in users[value])
+    return all(user in own for value in (counter, element, step) for _, user in uses[value])

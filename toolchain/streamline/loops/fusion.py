@@ -3,7 +3,6 @@
 So `reduce(array(filter(...)))` is one loop.  Needs: the facts that folding used, weights.  Keeps: SSA.
 """
 
-from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from toolchain.mcode.ir import Block, Exit, Function, Value, constant
 from toolchain.streamline.demands import PRIVATE_WRITES
 from toolchain.streamline.edit import (
     block_like,
+    find_uses,
     homes_in,
     identity,
     move_exit,
@@ -71,13 +71,7 @@ class _Fuser:
         self.dominators = Dominators(function.blocks[0])
         self.loops = find_loops(self.dominators)
         self.homes = homes_in(function)
-        self.users: defaultdict[Value, list[tuple[Block, Value | None]]] = defaultdict(list)
-        for value, block in self.homes.items():
-            for index, arg in enumerate(value.args):
-                self.users[arg].append((block.preds[index] if value.op is ops.PHI else block, value))
-        for block in function.blocks:
-            if block.control:
-                self.users[block.control].append((block, None))
+        self.users = find_uses(function)
         self.sources = {array: source for array in self.homes if _is_new(array) and (source := self._source(array))}
 
     def step(self) -> bool:

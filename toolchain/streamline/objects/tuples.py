@@ -14,7 +14,7 @@ from toolchain.streamline.analysis.facts import NOTHING, Fact, join
 from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.origins import CHANGED, COMPARED, INSPECTED
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.edit import Replacements, new_phi, split_edge, substitute
+from toolchain.streamline.edit import Replacements, new_phi, remove_replaced, split_edge
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy
 
@@ -121,9 +121,7 @@ def unpack_tuples(solver: Solver, function: Function) -> None:
             if parts.isdisjoint(web.members) and web.unpack(function, replacements):
                 parts.update(arg for member in web.members for arg in member.args)
     if replacements:
-        for block in function.blocks:
-            block.body = [value for value in block.body if value not in replacements]
-        substitute(function, replacements)
+        remove_replaced(function, replacements)
         tidy(function)
 
 

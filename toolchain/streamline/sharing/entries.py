@@ -3,7 +3,7 @@
 An entry's address holds until something allocates or a key is removed.  Needs: shared values.  Keeps: SSA.
 """
 
-from toolchain.graph import reverse_postorder
+from toolchain.graph import known_on_every_way, reverse_postorder
 from toolchain.mcode.effects import ALLOCATES, CALLS, KEEPS
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.mcode.primitives.tables import FINDS, REMOVE_ENTRY
@@ -18,8 +18,7 @@ def share_entries(function: Function) -> None:
     replacements: Replacements = {}
     at_end: dict[Block, Known] = {}
     for block in reverse_postorder(function.blocks[0]):
-        first, *others = [at_end.get(pred, {}) for pred in block.preds] or [{}]
-        known = {key: found for key, found in first.items() if all(other.get(key) is found for other in others)}
+        known = known_on_every_way([at_end.get(pred, {}) for pred in block.preds])
         for value in block.body:
             if value.op in FINDS:
                 key = value.op, *map(identity, value.args)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from toolchain.graph import Dominators, find_loops
+from toolchain.graph import Dominators, find_loops, known_on_every_way
 from toolchain.layout.encoding import WORD_MASK
 from toolchain.qbe import il
 from toolchain.qbe.il import Operand, Symbol, Temp
@@ -54,8 +54,7 @@ class ThumbSelector(Selector):
         return self._hoisted.get((self._ahead, value), value)
 
     def _select_block(self, source: il.Block) -> None:
-        first, *others = [self._bases_at_end.get(pred, {}) for pred in source.preds] or [{}]
-        inherited = {key: base for key, base in first.items() if all(other.get(key) is base for other in others)}
+        inherited = known_on_every_way([self._bases_at_end.get(pred, {}) for pred in source.preds])
         self.bases = {} if source.cold else inherited
         self._ahead = self._block_ahead_of_loop(source)
         super()._select_block(source)
