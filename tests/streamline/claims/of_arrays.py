@@ -1,0 +1,103 @@
+"""Claims about arrays and their barriers."""
+
+from tests.streamline.claims.checks import (
+    OPTIONS,
+    Claim,
+    grows_out_of_line,
+    has_one_test_before_its_barrier,
+    hot_calls,
+    hot_ops,
+    lacks,
+    replacing,
+    skipping,
+    taking_all_for_pointers,
+    without_rule,
+)
+from toolchain.mcode import ops
+from toolchain.qbe.lower import lower_program
+from toolchain.qbe.rules import objects as lowering
+from toolchain.streamline.analysis import bounds, rules
+from toolchain.streamline.specialise import arrays
+
+CLAIMS = {
+    "a push is inline and growth is out of line": Claim(
+        "var a = []; var i = 0; while (i != 100) { a[] = i; i++ } print(a)", grows_out_of_line, without_rule(ops.PUSH)
+    ),
+    "a guarded store is inline": Claim(
+        "def a = array(9, 0); var j = 0; for (var i = 0; i < 99; i++) { j = (j * 5 + 1) & 15; a[j] = i } print(a)",
+        grows_out_of_line,
+        without_rule(ops.SET_INDEX),
+    ),
+    "an immediate has no barrier": Claim(
+        "def a = array(9, 0); for (var i = 0; i < 9; i++) a[i] = a[8 - i]; a[0] = 0.5; print(a)",
+        lambda program: hot_ops(program)["store_element"] == 1 and "pit_barrier" not in hot_calls(program),
+        taking_all_for_pointers,
+    ),
+    "an unproved value has one test over its barrier": Claim(
+        "def a = array(2, 0), b = [7, [a]]; b[0] = 8; for (var i = 0; i < 99; i++) a[0] = b[i & 1]; print(a[0] == 1)",
+        has_one_test_before_its_barrier,
+        replacing(lowering, "test_value", lambda context, *_: lowering.Comparison("eq", 0, 0)),
+    ),
+    "a comparison with the length is the bounds check": Claim(
+        "def a = [1]; a[] = 2; var s = 0; for (var i = 0; i < length(a); i++) s = s ^ a[i]; print(s)",
+        lambda program: not any(block.cold for function in program.functions for block in function.blocks),
+        lambda patch: (patch.setattr(bounds._Search, "is_below_length", lambda *_: False), skipping("share")(patch)),
+    ),
+    "a range that is only walked is not made": Claim(
+        """def range = n => array(n, i => 2 + i)
+        for (var n = 0; n < 99; n++) if (every(range(n), d => 97 % d != 0)) print(n)""",
+        lacks("filled_array", "blank_array", "load_element"),
+        skipping("drop_counts"),
+    ),
+    "a pipeline is one loop, and makes no array": Claim(
+        """def units = array(50, i => ({hp: i & 3, power: i}))
+        var s = 0, alive = null
+        for (var t = 0; t < 99; t++) {
+          alive = filter(units, u => u.hp > 0 && u.power != t)
+          s ^= reduce(array(alive, u => ({hit: u.power * 2})), (sum, blow) => sum + blow.hit, 0) + length(alive)
+        }
+        print(s)""",
+        lambda program: hot_ops(program)["new_record"] == 1 and lacks("has_room", "array_for_range")(program),
+        skipping("fuse"),
+    ),
+    "an array that a counted loop fills never grows": Claim(
+        "def a = []; for (var i = 0; i < 99; i++) a[] = i; print(a)",
+        lacks("has_room"),
+        skipping("reserve_capacity"),
+    ),
+    "a queue that nothing else holds is not copied to drop its head": Claim(
+        "var q = [1]; while (length(q) > 0) { if (q[0] < 99) q[] = q[0] + 1; q = array(q, 1) }; print(q)",
+        lambda program: "pit_take_range" in hot_calls(program) and "pit_copy_range" not in hot_calls(program),
+        skipping("shift_in_place"),
+    ),
+    "a queue in a global is not copied to drop its head": Claim(
+        """var q = []
+        def take = function() { def head = q[0]; q = array(q, 1); return head }
+        def put = x => { q[] = x }
+        for (var i = 0; i < 99; i++) { put(i); put(i); print(take()) }""",
+        lambda program: any(value.op is ops.TAKE_RANGE for f in program.functions for value in f.values()),
+        skipping("shift_in_place"),
+    ),
+    "an array that only a loop fills starts with ample room": Claim(
+        "var a = [1]; while (a[length(a) - 1] < 99) a[] = length(a) * 7; print(length(a))",
+        lambda program: any(v.op is ops.NEW_ARRAY and v.aux == 64 for f in program.functions for v in f.values()),
+        skipping("widen_scratch_arrays"),
+    ),
+    "what a slice holds is known": Claim(
+        "def a = array(9, i => i); for (var i = 0; i < 5; i++) print(array(a, i, 7)[1] + 3)",
+        lambda program: all(value.op is not ops.ADD for f in program.functions for value in f.values()),
+        lambda monkeypatch: monkeypatch.delitem(rules.RULES, ops.COPY_RANGE),
+    ),
+    "a short array of a known length is made inline": Claim(
+        "for (var i = 0; i < 99; i++) print(array(4, i))",
+        lambda program: "pit_filled_array" not in hot_calls(program),
+        without_rule(ops.FILLED_ARRAY),
+    ),
+    "flags are stored as bytes": Claim(
+        "def a = array(99, true); for (var i = 0; i < 99; i += 2) a[i] = false; print(a)",
+        lambda program: any(
+            i.op == "storeb" for f in lower_program(program, OPTIONS).functions for i in f.instructions()
+        ),
+        replacing(arrays, "_used_bytes", lambda _: 0),
+    ),
+}

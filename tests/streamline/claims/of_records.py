@@ -1,0 +1,165 @@
+"""Claims about records, their keys and their prototypes."""
+
+from tests.streamline.claims.checks import Claim, hot_ops, lacks, replacing, skipping, without_rule
+from toolchain.mcode import kinds, ops
+from toolchain.mcode.primitives.tables import FINDS
+from toolchain.streamline import fold, stages
+from toolchain.streamline.analysis import facts, merges, origins, rules
+from toolchain.streamline.objects import constructors, flattening, layouts
+from toolchain.streamline.specialise import fields_by_key, records, shapes
+
+VECTORS = """def Vec = {}
+def vec = function(x, y) { def v = meme(Vec); v.x = x; v.y = y; return v }
+Vec.plus = function(other) { return vec(this.x + other.x, this.y + other.y) }
+def all = [{at: vec(0, 0)}, {at: vec(5, 5)}]
+for (var i = 0; i < 999; i++) all[i & 1].at = all[i & 1].at.plus(vec(i, 1))
+print(all[0].at.x)"""
+
+CLAIMS = {
+    "a method of a constructed record is inlined, and its fields have fixed offsets": Claim(
+        """def Point = {step() { this.x += this.speed }}
+        def make = function(speed) { def p = meme(Point); p.x = 0; p.speed = speed; return p }
+        def all = array(9, make)
+        for (var i = 0; i < 9; i++) all[i].step()
+        print(all[3].x)""",
+        lacks("get_field", "get_method", "set_field", "call", "call_direct", "has_shape"),
+        replacing(records, "_where", lambda *_: None),
+    ),
+    "a copy of a template keeps its fixed offsets": Claim(
+        """def template = stone({hp: 3, x: 0}), all = array(9, () => record(template))
+        for (var i = 0; i < 9; i++) all[i].x += all[i].hp
+        print(all[3].x)""",
+        lacks("get_field", "set_field", "has_shape"),
+        lambda patch: (
+            patch.setitem(rules.RULES, ops.COPY_RECORD, lambda *_: facts.unknown(kinds.RECORD)),
+            replacing(merges, "_MOST_CASES", 0)(patch),
+        ),
+    ),
+    "a key that is one of some literals is not looked up": Claim(
+        """def stock = {wood: 1, ore: 2, fish: 3}, wanted = ["ore", "wood", "fish"]
+        for (var i = 0; i < 99; i++) stock[wanted[i % 3]] += 1
+        print(stock)""",
+        lacks("get_index", "set_index"),
+        replacing(fields_by_key, "_perfect_hash", lambda _: None),
+    ),
+    "a key made of numbers is never spelled": Claim(
+        """def seen = {}
+        for (var i = 0; i < 99; i++) seen[`${i & 7},${i >> 3}`] = true
+        print(seen)""",
+        lacks("to_text", "key_text", "set_index"),
+        skipping("find_numerals"),
+    ),
+    "a key that is read and then written is sought once": Claim(
+        """def counts = {}, words = array("a b a", " ")
+        arrfor(words, word => { counts[word] = (counts[word] || 0) + 1 })
+        print(counts)""",
+        lambda program: sum(hot_ops(program)[op.name] for op in FINDS) == 1,
+        skipping("share_entries"),
+    ),
+    "a printed record has a slot for a field that it gains": Claim(
+        """def all = array(9, i => ({i}))
+        for (var i = 0; i < 99; i++) all[i & 7].hits = (all[i & 7].hits || 0) + 1
+        print(all)""",
+        lacks("get_field"),
+        lambda patch: (patch.setattr(layouts, "_MOST_IN_ORDER", 0), patch.setattr(layouts, "_FEW_RECORDS", 0)),
+    ),
+    "records that meet at a computed key have one shape": Claim(
+        """def all = [{a: 1}, {b: 2, a: 3}, {c: 4}], names = ["a", "b", "c"]
+        var n = 0
+        for (var i = 0; i < 99; i++) if (names[i % 3] in all[i >> 6 | i & 1]) n++; else delete all[i & 1].a
+        print(n)""",
+        lacks("has_key", "delete_key", "has_shape", "was_made_as"),
+        replacing(layouts, "_MOST_SHARED", 0),
+    ),
+    "a merge of known records is a literal": Claim(
+        """var e = {x: 0, name: "bat"}
+        for (var i = 0; i < 99; i++) e = object(e, {x: (e.x + i) & 255})
+        print(e)""",
+        lacks("merge_records", "new_record"),
+        replacing(merges, "_MOST_CASES", 0),
+    ),
+    "a record that does not escape is not allocated": Claim(
+        """def add = (a, b) => ({x: a.x + b.x, y: a.y + b.y})
+        var s = 0, p = null
+        for (var i = 0; i < 99; i++) { p = add({x: i, y: 1}, {x: 2, y: i}); if (i & 1) p.y++; s += p.y }
+        print(s)""",
+        lacks("new_record"),
+        lambda patch: (skipping("replace_scalars")(patch), patch.setattr(stages, "unpack_tuples", lambda *_: None)),
+    ),
+    "a record that a loop replaces is not allocated": Claim(
+        """var at = {x: 0, y: 0}
+        for (var i = 0; i < 99; i++) at = i & 1 ? {x: at.y, y: i} : {x: at.x ^ i, y: at.y}
+        print(at)""",
+        lacks("new_record"),
+        skipping("unpack"),
+    ),
+    "a vector in a field is not allocated": Claim(VECTORS, lacks("new_record"), skipping("flatten")),
+    "a vector that is also changed in place is not allocated": Claim(
+        VECTORS.replace("for (", "all[length(all) - 1].at.y = 3\nfor ("),
+        lacks("new_record"),
+        replacing(flattening, "find_part_uses", lambda *_: None),
+    ),
+    "methods that are added to a prototype are constants": Claim(
+        VECTORS,
+        lacks("new_record"),
+        lambda patch: (patch.setattr(constructors, "_publish_late", lambda _: None), skipping("gather_methods")(patch)),
+    ),
+    "the fields of a record that is made once need no pointer": Claim(
+        """def game = {score: 0, lives: 3}
+        def hit = function(n) { game.score ^= n + game.lives; game.lives ^= 1 }
+        def play = function() { for (var i = 0; i < 99; i++) hit(i) }
+        play(); play(); print(game.score)""",
+        lacks("store_slot"),
+        replacing(stages, "move_singletons", lambda *_: None),
+    ),
+    "a tag in a long constant table tells what the other fields hold": Claim(
+        f"""def CODE = [{'{op: "add", arg: 1}, {op: "add", arg: 2}, {op: "say", arg: "a"}, ' * 4}]
+        var s = 0
+        arrfor(CODE, each => {{ if (each.op == "add") s ^= each.arg }})
+        print(s)""",
+        lacks("is_kind"),
+        replacing(origins, "_MOST_SORTS", 0),
+    ),
+    "records of several shapes share an offset for a shared field": Claim(
+        """def heir = meme({kind: "b"})
+        heir.x = 4
+        def all = [{kind: "a", x: 1}, heir]
+        for (var i = 0; i < 99; i++) all[i & 1].x += 1
+        print(all)""",
+        lambda program: hot_ops(program)["has_shape"] and lacks("get_field", "set_field")(program),
+        replacing(shapes, "MOST_TESTS", 0),
+    ),
+    "what nothing writes to need not be made stone": Claim(
+        """def point = (x, y) => stone({x, y}), all = array(9, i => point(i, 0))
+        for (var i = 0; i < 99; i++) all[i % 9] = point(all[0].y, i)
+        print(all[3].x)""",
+        lacks("stone"),
+        replacing(fold.Folder, "_may_notice_stone", lambda *_: True),
+    ),
+    "isa follows prototypes inline": Claim(
+        """def Base = {hp: 1}, Child = meme(Base), all = array(9, i => meme(i & 1 ? Base : Child))
+        var s = 0
+        for (var i = 0; i < 99; i++) if (isa(all[i % 9], Child)) s ^= i
+        print(s)""",
+        lacks("proto"),
+        without_rule(ops.PROTO),
+    ),
+    "a pair that is indexed only by constants is a record": Claim(
+        """def queue = [["start", 0]]
+        for (var i = 0; i < 99; i++) queue[] = ["step", queue[i][1] ^ i]
+        print(queue[99][0])""",
+        lacks("new_array"),
+        skipping("find_pairs"),
+    ),
+    "a method that is added after a call is always there": Claim(
+        """def Vec = {}
+        def vec = function(x) { def v = meme(Vec); v.x = x; return v }
+        Vec.ZERO = vec(0)
+        Vec.plus = function(o) { return vec(this.x ^ o.x) }
+        var s = 0
+        for (var i = 0; i < 99; i++) s ^= vec(i).plus(vec(s)).x
+        print(s, Vec.ZERO.x)""",
+        lacks("new_record"),
+        skipping("gather_methods"),
+    ),
+}

@@ -1,0 +1,57 @@
+"""Claims about texts and their characters."""
+
+from tests.streamline.claims.checks import Claim, hot_calls, hot_ops, lacks, replacing, skipping
+from toolchain.mcode import ops
+from toolchain.streamline import fold
+from toolchain.streamline.specialise import texts
+from toolchain.streamline.texts import shared_appends
+
+CLAIMS = {
+    "a character that is only compared is never made": Claim(
+        """def count = function(row) {
+          var n = 0
+          for (var i = 0; i < length(row); i++) if (row[i] == "#") n++
+          return n
+        }
+        print(count("#.#"), count(text(12)))""",
+        lambda program: hot_ops(program)["load_character"] and lacks("ascii_text")(program) and not hot_calls(program),
+        skipping("use_code_points"),
+    ),
+    "a row of a literal map is read with no test": Claim(
+        """def ROWS = ["#..#", ".##.", "....", "#...", "####", "..#.", ".#..", "...#", "##.."]
+        var n = 0
+        for (var i = 0; i < 32; i++) if (ROWS[i >> 2][i & 3] == "#") n++
+        print(n)""",
+        lambda program: hot_ops(program)["load_character"] == 1 and lacks("load_slot", "int_below")(program),
+        replacing(texts, "is_ascii", lambda *_: False),
+    ),
+    "the class and case of a character need no call": Claim(
+        """def letters = array(`Été ${9}`)
+        var n = 0
+        for (var i = 0; i < 99; i++) if (is_letter(letters[i % 5]) && lower(letters[i % 5]) == "t") n++
+        print(n)""",
+        lambda program: not hot_calls(program),
+        replacing(fold, "expose_characters", lambda *_: None),
+    ),
+    "a text that a loop appends to grows in place": Claim(
+        'var line = ""; for (var i = 0; i < 99; i++) line += "#."[i & 1]; print(line)',
+        lambda program: hot_ops(program)["push_character"] and lacks("text_concat", "text_seal")(program),
+        skipping("append_in_place"),
+    ),
+    "a text that functions share grows in place": Claim(
+        """var out = ""
+        def emit = function(depth) { out += "<>"; if (depth > 0) emit(depth - 1) }
+        for (var i = 0; i < 99; i++) emit(i & 3)
+        print(out)""",
+        lambda program: any(value.op is ops.TEXT_EXTEND for f in program.functions for value in f.values()),
+        replacing(shared_appends, "_append_to", lambda *_: None),
+    ),
+    "any text is compared with a character by its address": Claim(
+        """def words = use("json").decode('["a", "bc"]')
+        var n = 0
+        for (var i = 0; i < 99; i++) if (words[i & 1] == "a") n++
+        print(n)""",
+        lacks("text_equal"),
+        replacing(fold, "is_unique", lambda *_: False),
+    ),
+}
