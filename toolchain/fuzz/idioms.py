@@ -132,9 +132,9 @@ _GRIDS += [
         repeats=65,
     ),
     Rule(
-        "for (J = 0; J < #size; J++) {\nfor (I = 0; I < 11; I++) V += I & #mask\n"
-        "(function() {\nV += J\n} disruption {\nreturn\n})()\n}\nprint(V)",
-        2,
+        "for (J = 0; J < #size; J++) {\nfor (I = 0; I < 11; I++) V = (V * 5 + 3) & 255\n"
+        "(function() {\nprint(J)\n} disruption {\nreturn\n})()\n}\nprint((() => V)())",
+        4,
         new="I:int J:int",
         use="@V:int",
     ),

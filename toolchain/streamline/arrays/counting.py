@@ -53,9 +53,11 @@ def _is_sure_read(solver: Solver, user: Value, array: Value) -> bool:
 
 def _does_nothing_else(block: Block, fill: Value, uses: dict[Value, list[Use]]) -> bool:
     """Whether the block is the whole body of a loop that only fills the array."""
-    header = block.preds[0]
+    if len(block.preds) != 1 or block.preds != block.succs:
+        return False
+    (header,) = block.preds
     _, counter, element = fill.args
-    if block.preds != block.succs or header.succs[0] is not block or header.phis != [counter]:
+    if header.succs[0] is not block or header.phis != [counter]:
         return False
     step = counter.args[header.preds.index(block)]
     own = {counter, element, fill, step, header.control}
