@@ -57,7 +57,14 @@ _DICTIONARIES = [
         new="K:any P:any",
         use="D:dict E:dict",
     ),
-    Rule("K = #entry\nD[K] = #int\nP = D[K]\ndelete D[K]\nprint(P, K in D)", 4, new="K:any P:any", use="D:dict"),
+    Rule(
+        "D = {}\nfor (I = 0; I < #size; I++) {\nD[text(I & 3)] = I\nK = text(#int & 3)\n"
+        "if (K in D) delete D[K]\nprint(K in D, D[K])\n}",
+        8,
+        new="D:any K:any I:int",
+        sees="I:int",
+        repeats=8,
+    ),
     Rule(
         "for (I = 0; I < #many; I++) {\nif (#bool) D[#entry] = I\nelse delete D[#entry]\n}",
         6,
