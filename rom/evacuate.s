@@ -7,7 +7,7 @@
 /* The fields of pit_minor that follow young_key, last_young, staying_end and watermark. */
 #define SPACE_TOP 16 /* then space_limit */
 #define OLD_TOP 24   /* then old_limit */
-#define SPACE 32     /* then porch_limit */
+#define SPACE 32
 #define PENDING 40
 
 #define KIND_AND_TAG 63
@@ -136,11 +136,8 @@ routine pit_forward_slots
 
 .Lmay_stay:
   ldr r3, [minor, #SPACE]
-  ldr r12, [minor, #SPACE + 4]
   cmp r0, r3
   bhs .Lmoved
-  cmp r0, r12
-  blo .Lmoved
   b .Lplain
 
 .Lfull:

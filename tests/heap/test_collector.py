@@ -21,7 +21,7 @@ SETTINGS = [
 @pytest.fixture(scope="module", params=["F32", "NAN64"])
 def drive(request, tmp_path_factory):
     flags = ["-O1", "-g", "-Wall", "-Wextra", "-Werror", "-fno-pie", f"-DPIT_NUMBERS_{request.param}", *SANITIZERS]
-    compiler = host_compiler([*flags, "-DPIT_TWO_SPEEDS"])
+    compiler = host_compiler(flags)
     sources = [*sorted((RUNTIME_C / "heap").glob("*.c")), *sorted(Path(__file__).parent.glob("driver/*.c"))]
     program = tmp_path_factory.mktemp("heap") / "scenarios"
     objects = cached_objects(compiler, sources)
@@ -55,15 +55,8 @@ def test_actors_that_run_out_leave_a_sound_heap(drive, settings):
     assert counts(drive(f"mutate turns=500 memory=30000 {settings}"))["exhaustions"] > 0
 
 
-@pytest.mark.parametrize("stress", [0, 1])
-def test_random_graphs_that_begin_in_the_porch(drive, stress):
-    for seed in range(1, 9):
-        assert counts(drive(f"mutate turns=12 first=1024 cap=32768 {seed=} {stress=}"))["minors"] > 3
-
-
-@pytest.mark.parametrize("cap", [1024 * 8, 1024 * 128])
-def test_each_request_for_pages_can_fail(drive, cap):
-    found = counts(drive(f"refuse_each_request first=1024 {cap=} actors=2 turns=25 memory=120000"))
+def test_each_request_for_pages_can_fail(drive):
+    found = counts(drive("refuse_each_request first=1024 actors=2 turns=25 memory=120000"))
     assert found["requests"] > 20
     assert found["exhaustions"] > 20
 
@@ -73,8 +66,7 @@ def test_each_request_for_pages_can_fail(drive, cap):
     [
         "ageing",
         "ageing promote=1",
-        "growth first=1024 cap=32768 fast=0",
-        "porch cap=32768 fast=16384",
+        "growth first=1024 cap=32768",
         "deep_and_wide count=100000 memory=20000000",
         "fragmented",
         "other_actors_garbage",

@@ -10,7 +10,6 @@ typedef enum { FINISH_CYCLE, WHOLE_CYCLE, COMPACT, SQUEEZE_EVERY_HEAP, GIVE_UP }
 
 /* Leaves the current heap as small as it can be. Its next allocation brings the nursery back. */
 static void squeeze(uint32_t wanted_bytes) {
-  close_porch(pit_current.heap);
   if (!pit_collect_minor(true)) pit_collect_compacting(0);
   if (pit_collect_minor(true)) {
     pit_nursery_resize(0);
@@ -37,7 +36,6 @@ static void squeeze_every_heap(uint32_t wanted_bytes) {
 void pit_heap_reclaim(void) { squeeze_every_heap(0); }
 
 static void make_room(Effort effort, uint32_t wanted_bytes) {
-  close_porch(pit_current.heap);
   switch (effort) {
     case FINISH_CYCLE:
       if (pit_current.heap->phase != RESTING) pit_collect_major();

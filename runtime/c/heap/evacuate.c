@@ -13,11 +13,10 @@ struct {
   uint32_t watermark;
   uint32_t space_top, space_limit;
   uint32_t old_top, old_limit;
-  uint32_t space, porch_limit;
+  uint32_t space;
+  uint32_t promoted_bytes; /* counting the whole of the hole that is being filled */
   Value *pending;
   Value root;
-  uint32_t promoted_bytes; /* counting the whole of the hole that is being filled */
-  bool fills_porch;        /* while it has room it stands in for a hole */
   bool failed;
 } pit_minor;
 _Static_assert(offsetof(__typeof__(pit_minor), pending) == 40, "as rom/evacuate.s has it");
@@ -32,39 +31,28 @@ PIT_INLINE Value *copy_of(uint32_t husk_header) { return words_at(husk_header - 
 
 static void borrow_hole(void) {
   OldSpace *old = &pit_current.heap->old;
-  pit_minor.fills_porch = false;
   pit_minor.old_top = old->top;
   pit_minor.old_limit = old->limit;
   pit_minor.promoted_bytes += old->limit - old->top;
 }
 
 static void return_hole(void) {
-  if (pit_minor.fills_porch) {
-    pit_current.heap->nursery.porch.top = pit_minor.old_top;
-    return;
-  }
   pit_current.heap->old.top = pit_minor.old_top;
   pit_minor.promoted_bytes -= pit_minor.old_limit - pit_minor.old_top;
 }
 
 /* After one failure nothing more moves, since some slot already keeps its object's present address. */
-__attribute__((noinline)) static Value *promote_elsewhere(uint32_t bytes, uint32_t header) {
+__attribute__((noinline)) static Value *promote_elsewhere(uint32_t bytes) {
   if (pit_minor.failed) return NULL;
-  bool is_barred = pit_minor.fills_porch && is_raw_header(header);
-  if (pit_minor.fills_porch && !is_barred && pit_minor.old_top + bytes <= pit_minor.old_limit) {
-    pit_minor.old_top += bytes;
-    return words_at(pit_minor.old_top - bytes);
-  }
-  bool keeps_porch = is_barred || (pit_minor.fills_porch && bytes >= COARSE_BYTES);
-  if (!keeps_porch) return_hole();
+  return_hole();
   Value *copy = pit_old_allocate(bytes);
-  if (!keeps_porch) borrow_hole();
+  borrow_hole();
   if (copy) {
     pit_minor.promoted_bytes += bytes;
     return copy;
   }
   pit_minor.failed = true;
-  if (!keeps_porch) pit_minor.promoted_bytes -= pit_minor.old_limit - pit_minor.old_top;
+  pit_minor.promoted_bytes -= pit_minor.old_limit - pit_minor.old_top;
   pit_minor.old_limit = pit_minor.old_top;
   pit_minor.space_limit = 0;
   return NULL;
@@ -76,21 +64,20 @@ __attribute__((noinline)) static uint32_t move_table(Value *record) {
   return pit_object_words(record);
 }
 
-/* What is in the porch stays. And a slot can be met twice, and then points to a copy. */
+/* A slot can be met twice, and then points to a copy. */
 PIT_INLINE bool stays(const Value *object) {
   uint32_t address = address_of(object);
-  return PIT_RARELY(address < pit_minor.staying_end) && (address >= pit_minor.space || address < pit_minor.porch_limit);
+  return PIT_RARELY(address < pit_minor.staying_end) && address >= pit_minor.space;
 }
 
-PIT_INLINE Value *place(const Value *object, uint32_t bytes, uint32_t header) {
+PIT_INLINE Value *place(const Value *object, uint32_t bytes) {
   uint32_t top;
   if (address_of(object) >= pit_minor.watermark && (top = pit_minor.space_top) + bytes <= pit_minor.space_limit) {
     pit_minor.space_top = top + bytes;
     return words_at(top);
   }
   top = pit_minor.old_top;
-  bool is_special = bytes >= COARSE_BYTES || (pit_minor.fills_porch && is_raw_header(header));
-  if (PIT_RARELY(is_special || top + bytes > pit_minor.old_limit)) return promote_elsewhere(bytes, header);
+  if (PIT_RARELY(bytes >= COARSE_BYTES || top + bytes > pit_minor.old_limit)) return promote_elsewhere(bytes);
   pit_minor.old_top = top + bytes;
   return words_at(top);
 }
@@ -135,7 +122,7 @@ PIT_HOT Value *pit_move(Value *object, uint32_t header) {
     holds_elements = false;
   }
   uint32_t bytes = words * WORD_BYTES;
-  Value *copy = place(object, bytes, header);
+  Value *copy = place(object, bytes);
   if (!copy) return object;
   if (holds_elements) {
     copy_array(object, copy, header);
@@ -186,33 +173,6 @@ PIT_HOT static void forward_remembered(Value *slot, uint32_t bits) {
   }
 }
 
-/* The first group of four words, from `slot` up to `end`, in which one points into the range of `key` and `words`. */
-PIT_HOT static Value *find_pointing(Value *slot, Value *end, uint32_t key, uint32_t words) {
-#ifdef PIT_GBA
-  /* GCC's loop takes twice as long, and twice the IWRAM. */
-  __asm__("1: cmp %0, %1\n bhs 2f\n ldmia %0!, {r4-r6, ip}\n"
-          "rsb r4, %2, r4, lsl #1\n cmp %3, r4, ror #3\n"
-          ".irp word, r5, r6, ip\n rsb r4, %2, \\word, lsl #1\n cmpls %3, r4, ror #3\n .endr\n"
-          "bls 1b\n sub %0, %0, #16\n 2:"
-          : "+r"(slot)
-          : "r"(end), "r"(key), "r"(words)
-          : "r4", "r5", "r6", "ip", "cc", "memory");
-#else
-  for (; slot < end; slot += 4) {
-    for (int index = 0; index < 4; index++) {
-      if (pointed_index(slot[index], key) < words) return slot;
-    }
-  }
-#endif
-  return slot;
-}
-
-/* Most of its words point nowhere, or into the porch itself. Its limit is a whole number of fours from its start. */
-static void forward_porch(Value *slot, Value *end, const Nursery *nursery) {
-  uint32_t key = range_key(nursery->start), words = nursery->bytes / WORD_BYTES;
-  for (; (slot = find_pointing(slot, end, key, words)) < end; slot += 4) pit_forward_slots(slot, slot + 4, true);
-}
-
 static void forward_cards(uint32_t card) {
   while (card != NO_PAGE) {
     Page *page = &pit_pool.pages[card];
@@ -247,38 +207,26 @@ static void mend_row(uint32_t start, uint32_t end, bool makes_gaps) {
 
 static void mend_nursery(const Nursery *nursery, uint32_t space_end) {
   fill_gap(pit_minor.space_top, space_end);
-  for (int pass = 0; pass < 2; pass++) {
-    mend_row(nursery->porch.start, nursery->porch.top, pass);
-    mend_row(nursery->start, pit_nursery.top, pass);
-  }
+  for (int pass = 0; pass < 2; pass++) mend_row(nursery->start, pit_nursery.top, pass);
 }
 
 Evacuated pit_evacuate(uint32_t watermark, uint32_t space, uint32_t space_bytes) {
   OldSpace *old = &pit_current.heap->old;
   const Nursery *nursery = &pit_current.heap->nursery;
-  const Porch porch = nursery->porch;
   pit_minor.young_key = pit_current.young_key;
   pit_minor.last_young = pit_current.young_words - 1;
-  pit_minor.porch_limit = porch.is_open ? porch.limit : 0;
-  pit_minor.staying_end = space_bytes ? space + space_bytes : pit_minor.porch_limit;
+  pit_minor.staying_end = space_bytes ? space + space_bytes : 0;
   pit_minor.watermark = space_bytes ? watermark : UINT32_MAX;
   pit_minor.space = pit_minor.space_top = space;
   pit_minor.space_limit = space + space_bytes;
   pit_minor.promoted_bytes = 0;
   pit_minor.failed = false;
-  if (porch.top < pit_minor.porch_limit) {
-    pit_minor.fills_porch = true;
-    pit_minor.old_top = porch.top;
-    pit_minor.old_limit = porch.limit;
-  } else {
-    borrow_hole();
-  }
+  borrow_hole();
 
   uint32_t dirty = old->dirty;
   old->dirty = NO_PAGE;
   pit_visit_roots(forward_root);
   forward_cards(dirty);
-  if (porch.is_open) forward_porch(words_at(porch.start), words_at(porch.top), nursery);
   if (pit_minor.failed) mend_nursery(nursery, space + space_bytes);
   return_hole();
   return (Evacuated){pit_minor.space_top - space, pit_minor.promoted_bytes, pit_minor.failed};

@@ -29,9 +29,8 @@ PIT_HOT void pit_heap_select(PitHeap *heap) {
   pit_current.heap = heap;
   if (!heap) return;
   pit_nursery = heap->nursery.room;
-  uint32_t start = first_young(&heap->nursery);
-  pit_current.young_key = range_key(start);
-  pit_current.young_words = (heap->nursery.start + heap->nursery.bytes - start) / WORD_BYTES;
+  pit_current.young_key = range_key(heap->nursery.start);
+  pit_current.young_words = heap->nursery.bytes / WORD_BYTES;
   note_phase(heap);
 }
 
@@ -59,7 +58,7 @@ PitHeap *pit_heap_new(void) {
 
   PitHeap *current = pit_current.heap;
   pit_heap_select(heap);
-  if (heap->is_root) pit_nursery_start();
+  if (heap->is_root) pit_nursery_resize(pit_first_nursery_bytes(heap));
   pit_plan_cycle();
   review_counters();
   pit_heap_select(current);

@@ -35,8 +35,6 @@ static bool use_spare_time(PitHeap *heap) {
 
   /* Marking is cheapest with the nursery empty, and a large one must not fill beyond what a frame can empty. */
   uint32_t young_bytes = pit_nursery.top - heap->nursery.first_new + heap->nursery.survivor_bytes;
-  const Porch *porch = &heap->nursery.porch;
-  if (is_leaving(porch)) young_bytes += porch_used_bytes(porch);
   uint32_t minor_cycles = young_bytes * CYCLES_PER_YOUNG_BYTE, cycles = spare_cycles();
   /* After a long set-up one more wait goes unseen, whereas a nursery left full of it would drop a later frame. */
   bool is_set_up = !heap->allocated_at_idle || !pit_frame_cycles_left();

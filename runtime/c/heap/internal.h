@@ -2,8 +2,8 @@
  *
  *   1. Every old slot that points into the nursery is remembered, except in the heap's `fresh` object.
  *   2. While a heap is being marked, no black object points to a white one.
- *   3. The nursery and the porch are each, from start to top, an unbroken row of objects, and even their dead ones
- *      point only to objects that have not been freed.
+ *   3. The nursery, from its start to its top, is an unbroken row of objects, and even its dead ones point only to
+ *      objects that have not been freed.
  */
 #ifndef PIT_HEAP_INTERNAL_H
 #define PIT_HEAP_INTERNAL_H
@@ -22,12 +22,6 @@
 
 typedef enum { RESTING, MARKING, SWEEPING } Phase;
 
-/* See porch.c. Once it is closed, the next minor collection empties it and makes all of this zero. */
-typedef struct {
-  uint32_t start, top, limit;
-  bool is_open;
-} Porch;
-
 /* A nursery that ages its objects is two survivor spaces, then the watermark, then room for new objects. */
 typedef struct {
   uint8_t ages; /* the next minor keeps first-time survivors here */
@@ -39,7 +33,6 @@ typedef struct {
   uint32_t next_stop;                 /* an allocation that would pass this collects: the end, or sooner to mark */
   PitNursery room;                    /* pit_nursery, while the heap is not current */
   uint32_t survivors, survivor_bytes; /* the space that is in use, and how much of it */
-  Porch porch;
 } Nursery;
 
 PIT_INLINE void begin_new_objects(Nursery *nursery, uint32_t address) {
@@ -126,18 +119,6 @@ PIT_INLINE Value *pointed_object(Value value) { return words_at(((uint32_t)value
 
 PIT_INLINE bool is_in_pool(const Nursery *nursery) { return word_index(words_at(nursery->start)) < pit_pool.words; }
 
-/* The porch counts as young. */
-PIT_INLINE uint32_t first_young(const Nursery *nursery) {
-  return nursery->porch.start ? nursery->porch.start : nursery->start;
-}
-PIT_INLINE uint32_t porch_used_bytes(const Porch *porch) { return porch->top - porch->start; }
-/* To a program's counters, though, it is part of old space. */
-PIT_INLINE uint32_t counted_old_bytes(const PitHeap *heap) {
-  return heap->old.used_bytes + porch_used_bytes(&heap->nursery.porch);
-}
-PIT_INLINE void close_porch(PitHeap *heap) { heap->nursery.porch.is_open = false; }
-PIT_INLINE bool is_leaving(const Porch *porch) { return porch->start && !porch->is_open; }
-
 PIT_INLINE bool is_array_header(uint32_t header) { return (header & 63) == PIT_HEADER(PIT_ARRAY, 0); }
 PIT_INLINE bool is_raw_header(uint32_t header) { return pit_header_kind(header) >= PIT_FIRST_RAW_KIND && header & 2; }
 PIT_INLINE bool has_table(uint32_t header) { return (header & 3) == 1; }
@@ -192,9 +173,7 @@ void pit_settle_fresh(void);
 
 /* nursery.c */
 uint32_t pit_first_nursery_bytes(const PitHeap *heap);
-/* For the root. */
-void pit_nursery_start(void);
-/* The nursery must be empty. Without room for the new size it takes a smaller one, or none. It stays beside a porch. */
+/* The nursery must be empty. Without room for the new size it takes a smaller one, or none. */
 void pit_nursery_resize(uint32_t bytes);
 void pit_nursery_release(PitHeap *heap);
 /* After a failed minor collection: makes a nursery that lies in the pool part of old space, objects and all. */
@@ -204,18 +183,12 @@ uint32_t pit_count_new_objects(void);
 /* False if old space had no room for a survivor. The nursery is then as full as before, and the heap consistent. */
 bool pit_collect_minor(bool promotes_all);
 
-/* porch.c */
-void pit_porch_open(uint32_t start, uint32_t spare_bytes);
-uint32_t pit_porch_needed_bytes(const Porch *porch);
-/* After a minor collection: closes it if it no longer pays. */
-void pit_porch_review(PitHeap *heap);
-
 /* evacuate.c */
 typedef struct {
-  uint32_t survivor_bytes, promoted_bytes; /* the second leaves out what went to the porch */
+  uint32_t survivor_bytes, promoted_bytes;
   bool failed;
 } Evacuated;
-/* Objects from `watermark` up go to the survivor space while it has room, and the rest to the porch or the pool. */
+/* Objects from `watermark` up go to the survivor space while it has room, and the rest to old space. */
 Evacuated pit_evacuate(uint32_t watermark, uint32_t space, uint32_t space_bytes);
 
 /* old.c */

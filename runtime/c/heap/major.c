@@ -54,7 +54,7 @@ static uint32_t pace(const PitHeap *heap) {
 void pit_old_grew(uint32_t bytes) {
   PitHeap *heap = pit_current.heap;
   heap->old.used_bytes += bytes;
-  heap->counters.old_peak_bytes = larger(heap->counters.old_peak_bytes, counted_old_bytes(heap));
+  heap->counters.old_peak_bytes = larger(heap->counters.old_peak_bytes, heap->old.used_bytes);
   if (heap->phase == RESTING || heap->cycle.debt > MOST_DEBT) return;
   heap->cycle.debt += (int32_t)(smaller(bytes / WORD_BYTES, MOST_DEBT / MOST_PACE) * pace(heap));
 }

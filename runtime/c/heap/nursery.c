@@ -3,9 +3,8 @@
 
 #define MINORS_BEFORE_GROWTH 8
 #define MINORS_BEFORE_MOVING 4
-/* A cap no larger than IWRAM asks for a nursery that stays there if it can. A PC's memory is all one speed, though a
- * test may pretend otherwise. */
-#if defined PIT_GBA || defined PIT_TWO_SPEEDS
+/* A cap no larger than IWRAM asks for a nursery that stays there if it can. A PC's memory is all one speed. */
+#ifdef PIT_GBA
 #define LARGEST_FAST_CAP_BYTES (32u * 1024)
 #else
 #define LARGEST_FAST_CAP_BYTES 0
@@ -21,7 +20,7 @@ uint32_t pit_first_nursery_bytes(const PitHeap *heap) {
 
 static uint32_t fast_bytes_for(const PitHeap *heap) {
   PitRegion fast = pit_fast_memory();
-  return heap->is_root ? ((uint32_t)(fast.end - fast.start) - pit_porch_needed_bytes(&heap->nursery.porch)) & ~63u : 0;
+  return heap->is_root ? (uint32_t)(fast.end - fast.start) & ~63u : 0;
 }
 
 /* Starts allocation afresh around the survivors. */
@@ -55,15 +54,10 @@ void pit_nursery_resize(uint32_t bytes) {
   Nursery *nursery = &heap->nursery;
   pit_nursery_release(heap);
   uint32_t fast_bytes = fast_bytes_for(heap);
-  if (fast_bytes > bytes / 2 || nursery->porch.start) {
+  if (fast_bytes > bytes / 2) {
     /* A little less of the fast memory is worth more than the full size elsewhere. */
     nursery->start = address_of(pit_fast_memory().start);
     nursery->bytes = smaller(bytes, fast_bytes);
-    if (nursery->porch.start) {
-      uint32_t room = (address_of(pit_fast_memory().end) - nursery->start) & ~63u;
-      nursery->porch.limit = smaller(nursery->porch.limit, nursery->start + (room - nursery->bytes));
-      nursery->start = nursery->porch.limit;
-    }
   }
   for (; !nursery->start && bytes >= PAGE_BYTES; bytes /= 2) {
     nursery->start = address_of(pit_pool_allocate(bytes));
@@ -78,16 +72,6 @@ void pit_nursery_resize(uint32_t bytes) {
   pit_heap_select(heap);
 }
 
-void pit_nursery_start(void) {
-  uint32_t bytes = pit_first_nursery_bytes(pit_current.heap), fast_bytes = fast_bytes_for(pit_current.heap);
-  /* The porch borrows from what the nursery might grow into. */
-  bool may_grow = bytes < pit_image.nursery_cap_bytes && bytes < fast_bytes;
-  if (may_grow && pit_image.nursery_cap_bytes <= LARGEST_FAST_CAP_BYTES) {
-    pit_porch_open(address_of(pit_fast_memory().start), fast_bytes - bytes);
-  }
-  pit_nursery_resize(bytes);
-}
-
 void pit_nursery_surrender(void) {
   Nursery *nursery = &pit_current.heap->nursery;
   if (!is_in_pool(nursery)) return;
@@ -99,17 +83,12 @@ void pit_nursery_surrender(void) {
   pit_nursery_resize(0);
 }
 
-static void visit_row(uint32_t start, uint32_t end, void (*visit)(Value *object)) {
-  for (Value *object = words_at(start), *next; object < words_at(end); object = next) {
+void pit_nursery_visit(void (*visit)(Value *object)) {
+  Value *object = words_at(pit_current.heap->nursery.start);
+  for (Value *next; object < words_at(pit_nursery.top); object = next) {
     next = object + pit_object_words(object); /* first, as compaction changes where a header points */
     visit(object);
   }
-}
-
-void pit_nursery_visit(void (*visit)(Value *object)) {
-  const Nursery *nursery = &pit_current.heap->nursery;
-  visit_row(nursery->porch.start, nursery->porch.top, visit);
-  visit_row(nursery->start, pit_nursery.top, visit);
 }
 
 uint32_t pit_count_new_objects(void) {
@@ -126,15 +105,13 @@ uint32_t pit_count_new_objects(void) {
 static bool evacuate(PitHeap *heap, bool ages, uint32_t *survived_bytes) {
   Nursery *nursery = &heap->nursery;
   uint32_t space = nursery->start + (nursery->survivors == nursery->start ? space_bytes(nursery) : 0);
-  uint32_t porch_top = nursery->porch.top;
   Evacuated moved = pit_evacuate(nursery->start + 2 * space_bytes(nursery), space, ages ? space_bytes(nursery) : 0);
 
-  uint32_t promoted_bytes = moved.promoted_bytes + (nursery->porch.top - porch_top);
-  heap->counters.promoted_bytes += promoted_bytes;
+  heap->counters.promoted_bytes += moved.promoted_bytes;
   heap->counters.copied_bytes += moved.survivor_bytes;
   heap->counters.survivor_peak_bytes = larger(heap->counters.survivor_peak_bytes, moved.survivor_bytes);
   pit_old_grew(moved.promoted_bytes);
-  *survived_bytes = moved.survivor_bytes + promoted_bytes;
+  *survived_bytes = moved.survivor_bytes + moved.promoted_bytes;
   if (moved.failed) {
     nursery->ages = false;
     begin_new_objects(nursery, pit_nursery.top);
@@ -148,17 +125,11 @@ static bool evacuate(PitHeap *heap, bool ages, uint32_t *survived_bytes) {
   return true;
 }
 
-/* The nursery's size before it was cut to fit the fast memory. */
-static uint32_t uncut_bytes(const PitHeap *heap) {
-  uint32_t bytes = pit_first_nursery_bytes(heap);
-  while (bytes < heap->nursery.bytes) bytes *= 2;
-  return bytes;
-}
-
 /* The size that the nursery should change to, or zero. */
 static uint32_t fitting_bytes(PitHeap *heap, uint32_t survived_bytes) {
   Nursery *nursery = &heap->nursery;
-  uint32_t first_bytes = pit_first_nursery_bytes(heap), bytes = uncut_bytes(heap), spare_bytes = pool_free_bytes();
+  uint32_t first_bytes = pit_first_nursery_bytes(heap), bytes = first_bytes, spare_bytes = pool_free_bytes();
+  while (bytes < nursery->bytes) bytes *= 2;
   /* The pool must have room to promote all of it. */
   if (bytes > first_bytes && spare_bytes < bytes + bytes / 8) return bytes / 2;
 
@@ -170,10 +141,6 @@ static uint32_t fitting_bytes(PitHeap *heap, uint32_t survived_bytes) {
     bool wants_fast = heap->is_idle || survived_bytes <= (is_fast ? fast_bytes / 4 * 3 : fast_bytes / 4);
     nursery->misplaced_minors = is_fast != wants_fast ? nursery->misplaced_minors + 1 : 0;
     bool may_move = nursery->misplaced_minors >= MINORS_BEFORE_MOVING;
-    if (may_move && nursery->porch.start) {
-      close_porch(heap);
-      return 0;
-    }
     if (is_fast && fast_bytes <= bytes && !may_move) return 0;
     if (!is_fast && may_move && fast_bytes > first_bytes / 2) {
       while (fast_bytes <= bytes / 2) bytes /= 2;
@@ -199,16 +166,8 @@ bool pit_collect_minor(bool promotes_all) {
   if (nursery->minors_at_this_size < MINORS_BEFORE_GROWTH) nursery->minors_at_this_size++;
 
   uint32_t survived_bytes;
-  bool empties_porch = is_leaving(&nursery->porch);
-  if (!evacuate(heap, nursery->ages && !promotes_all && !empties_porch, &survived_bytes)) return false;
-  if (empties_porch) {
-    vacate(nursery->porch.start, nursery->porch.top);
-    nursery->porch = (Porch){0};
-    pit_nursery_resize(uncut_bytes(heap));
-    return true;
-  }
-  pit_porch_review(heap);
-  uint32_t new_bytes = is_leaving(&nursery->porch) ? 0 : fitting_bytes(heap, survived_bytes);
+  if (!evacuate(heap, nursery->ages && !promotes_all, &survived_bytes)) return false;
+  uint32_t new_bytes = fitting_bytes(heap, survived_bytes);
   if (!new_bytes) return true;
   if (nursery->survivor_bytes && !evacuate(heap, false, &survived_bytes)) return false;
   pit_nursery_resize(new_bytes);

@@ -37,7 +37,6 @@ uint32_t pit_pause_percentile(uint32_t one_in) {
 void pit_heap_stats(PitHeapStats *stats) {
   const PitHeap *heap = pit_current.heap;
   const Counters *counters = &heap->counters;
-  const Porch *porch = &heap->nursery.porch;
   stats->alloc_bytes = counters->alloc_bytes + (pit_nursery.top - heap->nursery.first_new);
   stats->alloc_count = counters->alloc_count + (pit_image.counts_allocations ? pit_count_new_objects() : 0);
   stats->gc_time = counters->gc_time;
@@ -50,8 +49,8 @@ void pit_heap_stats(PitHeapStats *stats) {
   stats->nursery_survivor_bytes = heap->nursery.survivor_bytes;
   stats->nursery_survivor_peak_bytes = counters->survivor_peak_bytes;
   stats->minor_survivor_copied_bytes = counters->copied_bytes;
-  stats->old_block_bytes = heap->old.page_count * PAGE_BYTES + (porch->limit - porch->start);
-  stats->old_alloc_bytes = counted_old_bytes(heap);
+  stats->old_block_bytes = heap->old.page_count * PAGE_BYTES;
+  stats->old_alloc_bytes = heap->old.used_bytes;
   stats->old_alloc_peak_bytes = counters->old_peak_bytes;
   if (pauses.count_when_read != pauses.count) {
     pauses.count_when_read = pauses.count;

@@ -49,8 +49,7 @@ static void review(void) {
   if (heap->is_root) {
     pit_heap_report.old_bytes = heap->old.used_bytes;
     if (!is_in_pool(&heap->nursery)) {
-      uint32_t with_porch = pit_current.young_words * WORD_BYTES;
-      pit_heap_report.fast_nursery_bytes = larger(pit_heap_report.fast_nursery_bytes, with_porch);
+      pit_heap_report.fast_nursery_bytes = larger(pit_heap_report.fast_nursery_bytes, heap->nursery.bytes);
     }
   }
   uint32_t majors = news(&heap->seen.majors, heap->counters.majors);

@@ -39,30 +39,6 @@ static void ageing(void) {
   CHECK(!is_young(new_object(PIT_BYTES, 4096 / WORD_BYTES)) && stats().minor_count == 3);
 }
 
-static void porch(void) {
-  Value *roots = running->roots;
-  roots[0] = new_record(2);
-  roots[1] = new_object(PIT_BYTES, 4);
-  pit_collect_minor(true);
-  Value place = roots[0];
-  CHECK(is_young(place) && !is_young(roots[1]) && stats().promoted_bytes == 7 * WORD_BYTES);
-  CHECK(stats().old_alloc_bytes == 7 * WORD_BYTES && stats().old_alloc_peak_bytes == 7 * WORD_BYTES);
-
-  /* It stays put, needs no barrier, and outlasts the nursery's growth. */
-  Value young = new_record(1);
-  pit_words(young)[1] = pit_from_int(7);
-  pit_words(place)[1] = young;
-  churn(10000);
-  CHECK(roots[0] == place && pit_words(pit_words(place)[1])[1] == pit_from_int(7) && stats().nursery_bytes > 8192);
-
-  /* Its dead do not keep the pool's objects for long. */
-  pit_words(place)[2] = new_array(0, 40 * 1024 / WORD_BYTES);
-  roots[0] = PIT_NULL;
-  churn(2000);
-  pit_collect_major();
-  CHECK(stats().old_alloc_bytes < 1024 && stats().nursery_bytes == 16384);
-}
-
 static void growth(void) {
   CHECK(stats().nursery_bytes == 1024);
   while (stats().minor_count < 7) churn(1);
@@ -165,7 +141,6 @@ int main(int count, char **words) {
     void (*run)(void);
   } scenarios[] = {
       {"ageing", ageing},
-      {"porch", porch},
       {"growth", growth},
       {"deep_and_wide", deep_and_wide},
       {"fragmented", fragmented},
