@@ -82,6 +82,7 @@ entry pit_stack_short
   cmp r1, r0
   bhs 1f
   mov r0, sp
+  push {r4-r11} /* for a collection to see */
   bl pit_add_segment
   mov sp, r0
 1:

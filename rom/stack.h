@@ -24,4 +24,9 @@ extern const char pit_segment_return[];
 /* The size of the Pit frame that made this call. */
 uint32_t pit_frame_words(uint32_t return_address);
 
+/* Visits every word from this one to the top of the stack, through all segments. */
+void pit_visit_stack_words(const uint32_t *word, void (*visit)(uint32_t word));
+/* The bottom of the stack proper, if calls have moved on to a segment and left this much of it unused. Else null. */
+void *pit_idle_stack(uint32_t bytes);
+
 #endif

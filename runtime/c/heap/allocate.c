@@ -19,7 +19,7 @@ static void squeeze(uint32_t wanted_bytes) {
   pit_collect_compacting(wanted_bytes);
 }
 
-static void squeeze_every_heap(uint32_t wanted_bytes) {
+void pit_squeeze_resting_heaps(void) {
   PitHeap *running = pit_current.heap;
   pit_blocks_trim();
   for (PitHeap *heap = pit_heaps; heap; heap = heap->next) {
@@ -30,7 +30,11 @@ static void squeeze_every_heap(uint32_t wanted_bytes) {
     heap->has_run = false;
   }
   pit_heap_select(running);
-  if (running) squeeze(wanted_bytes);
+}
+
+static void squeeze_every_heap(uint32_t wanted_bytes) {
+  pit_squeeze_resting_heaps();
+  if (pit_current.heap) squeeze(wanted_bytes);
 }
 
 void pit_heap_reclaim(void) { squeeze_every_heap(0); }

@@ -232,6 +232,13 @@ void pit_collect_compacting(uint32_t wanted_bytes);
 Value pit_allocate_slowly(uint32_t bytes);
 /* A minor collection that ends the actor if no effort can make room for it. */
 void pit_empty_nursery(uint32_t wanted_bytes);
+/* Leaves every heap but the current one as small as it can be. */
+void pit_squeeze_resting_heaps(void);
+
+#ifdef PIT_GBA
+/* rom/in_place.c. Weak: only a program that checks its stack asks the linker for it. */
+__attribute__((weak)) void pit_collect_in_place(const uint32_t *stack);
+#endif
 
 /* verify.c */
 /* Ends the program, naming the object and field, if an invariant is broken. No sweep may be under way. */

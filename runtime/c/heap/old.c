@@ -62,6 +62,9 @@ void pit_old_adopt(PageRun run, bool is_coarse) {
   }
   old->pages = (PageNumber)next;
   old->page_count += run.count;
+#ifdef PIT_GBA
+  pit_pool.collect_in_place = pit_collect_in_place;
+#endif
   memset(&pit_pool.marks[run.first * PAGE_GROUPS], 0, run.count * PAGE_GROUPS * sizeof(uint32_t));
   memset(&pit_pool.remembered[run.first * PAGE_GROUPS], 0, run.count * PAGE_GROUPS * sizeof(uint32_t));
 }

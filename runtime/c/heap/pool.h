@@ -38,6 +38,10 @@ typedef struct {
   uint32_t *taken, *flagged; /* a bit for each page; the second is set only during pit_visit_old */
   uint32_t page_count, free_pages, fewest_free_pages;
   uint32_t nursery_bytes; /* of all the nurseries that lie in the pool */
+#ifdef PIT_GBA
+  /* Null until a heap has pages, so that a ROM which never allocates holds no collector. */
+  void (*collect_in_place)(const uint32_t *stack);
+#endif
 } Pool;
 extern Pool pit_pool;
 

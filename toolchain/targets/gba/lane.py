@@ -11,6 +11,7 @@ from toolchain.reports.sounds import sound_sizes
 from toolchain.running import RunResult, RunSettings
 from toolchain.targets.gba.backend import emit_assembly, helper_symbols
 from toolchain.targets.gba.backend.placement import Demand
+from toolchain.targets.gba.backend.stack import STACK_SHORT
 from toolchain.targets.gba.link import (
     LENT_NURSERY_BYTES,
     LinkedRom,
@@ -51,7 +52,10 @@ def _emit(module: il.Module, program: Program, options: BuildOptions) -> tuple[s
         routines = choose_routines(module, demand, archive, iwram_bytes)
     stack = stack_addresses(options.profile.stack_bytes)
     room = max(iwram_bytes - routines.iwram_bytes, 0)
-    return emit_assembly(module, room, stack, names_in_iwram(archive, routines)), routines.sections
+    code = emit_assembly(module, room, stack, names_in_iwram(archive, routines))
+    if STACK_SHORT in code:
+        code += "\n.global pit_collect_in_place\n"  # the runtime's own reference to rom/in_place.c is weak
+    return code, routines.sections
 
 
 def link(program: Program, options: BuildOptions, output: Path, cartridge: Cartridge) -> LinkedRom:

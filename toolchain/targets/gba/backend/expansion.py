@@ -30,12 +30,11 @@ from toolchain.targets.gba.backend.machine import (
 )
 from toolchain.targets.gba.backend.moves import is_register
 from toolchain.targets.gba.backend.partition import blocks_in_rom
-from toolchain.targets.gba.backend.stack import MOVED_ARGUMENT_WORDS, StackCheck
+from toolchain.targets.gba.backend.stack import STACK_SHORT, MOVED_ARGUMENT_WORDS, StackCheck
 from toolchain.targets.gba.backend.stubs import TRACED_CALL, Stub
 from toolchain.targets.gba.backend.writer import Writer
 from toolchain.targets.gba.memory_map import IWRAM_START, RUNTIME_ADDRESSES
 
-_STACK_SHORT = "pit_stack_short"
 _DEEP_SHARE = 0.05
 
 
@@ -143,9 +142,9 @@ class Expansion:
         self._in_rom = True
         writer.transfer("push", [scratch])
         if writer.thumb:
-            writer.call(f"{_STACK_SHORT}_from_thumb")
+            writer.call(f"{STACK_SHORT}_from_thumb")
         else:
-            self._call_keeping_ip(_STACK_SHORT)
+            self._call_keeping_ip(STACK_SHORT)
         writer.lines[-1].entry = FrameEntry(self.routine.site, writer.depth // 4, 0)
         writer.depth -= 4  # the callee pops it
 

@@ -17,6 +17,7 @@ MARGIN_BYTES = 1920
 ALLOWANCE_BYTES = 128
 # A checked function has at most this many arguments on the stack: see rom/segments.c.
 MOVED_ARGUMENT_WORDS = 8
+STACK_SHORT = "pit_stack_short"  # what a failed check calls
 
 
 class StackCheck(NamedTuple):
