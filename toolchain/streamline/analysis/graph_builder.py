@@ -87,7 +87,8 @@ class _GraphBuilder:
             node = self.nodes[phi]
             arg = node.args[position] = self._use(phi.args[position])
             arg.users[node] = None
-        if not self.dominators.dominates(target, source):
+        # A row of joins makes a chain of nodes that every change must run down, and cold code gains little by it.
+        if not target.cold and not self.dominators.dominates(target, source):
             recent = self.undo[max(self.undo_at_end[self.dominators.parent[target]], len(self.undo) - _MOST_JOINED) :]
             self.arrivals.setdefault(target, []).append({subject: self.narrowest[subject] for subject, _ in recent})
         self._leave(mark)
