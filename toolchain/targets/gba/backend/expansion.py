@@ -30,7 +30,7 @@ from toolchain.targets.gba.backend.machine import (
 )
 from toolchain.targets.gba.backend.moves import is_register
 from toolchain.targets.gba.backend.partition import blocks_in_rom
-from toolchain.targets.gba.backend.stack import STACK_SHORT, MOVED_ARGUMENT_WORDS, StackCheck
+from toolchain.targets.gba.backend.stack import MOVED_ARGUMENT_WORDS, STACK_SHORT, StackCheck
 from toolchain.targets.gba.backend.stubs import TRACED_CALL, Stub
 from toolchain.targets.gba.backend.writer import Writer
 from toolchain.targets.gba.memory_map import IWRAM_START, RUNTIME_ADDRESSES
