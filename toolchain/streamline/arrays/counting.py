@@ -1,4 +1,4 @@
-"""Never make an array that only counts, as `array(n, i => from + i)` does, if it is only read within its bounds.
+"""Never make `array(n, i => from + i)`, which is how a program spells a range, if it is only read within its bounds.
 
 Needs: the facts that folding used.  Keeps: SSA.
 """
@@ -37,7 +37,11 @@ def drop_counting_arrays(solver: Solver, function: Function) -> None:
 
 
 def _stores_count(solver: Solver, fill: Value) -> bool:
-    if fill.op is not ops.INIT_ELEMENT or fill.args[0].op is not ops.BLANK_ARRAY:
+    if (
+        fill.op is not ops.INIT_ELEMENT
+        or fill.args[0].op is not ops.BLANK_ARRAY
+        or not (fill.site and fill.site.is_library)
+    ):
         return False
     _, counter, element = fill.args
     if element.op is ops.ADD and counter in element.args and element in solver.nodes:
