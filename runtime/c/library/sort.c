@@ -62,7 +62,8 @@ PIT_INLINE void sort_with(Sorter *sort_half, Value *first, Value *end, Value *sp
   merge(first, middle, end, spare, keys);
 }
 
-PIT_WARM static void sort_integers(Value *first, Value *end, Value *spare, const Value *keys) {
+/* Even a single call may be long, which no estimate of its callers shows. */
+PIT_HOT static void sort_integers(Value *first, Value *end, Value *spare, const Value *keys) {
   (void)keys;
   sort_with(sort_integers, first, end, spare, NULL);
 }
