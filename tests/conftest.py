@@ -1,8 +1,13 @@
 """Fixtures for the tests of any folder."""
 
+import signal
+
 import pytest
 
 from toolchain.cli import main
+
+# A shell's background job ignores Ctrl-C, and so would the programs that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
