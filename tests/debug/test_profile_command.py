@@ -27,7 +27,7 @@ def fractions = function(count) {
   for (var i = 0; i < count; i++) sum = sum / 1.001 + 0.25
   return sum
 }
-def in_library = count => sort(array(count, i => (i * 7919) % 1000))[count - 1]
+def in_library = count => sort(array(count, i => (i * 7919) % 1000 + 0.5))[count - 1]
 def fib = n => n < 2 ? n : fib(n - 1) + fib(n - 2)
 def guarded = function() { return fib(20) } disruption { return 0 }
 print(0)
