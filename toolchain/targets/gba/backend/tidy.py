@@ -8,11 +8,19 @@ def remove_dead_code(routine: Routine) -> None:
     phis: dict[int, list[int]] = {}
     makers: dict[int, Inst] = {}
     pending: list[int] = []
+
+    def keep(inst: Inst | None) -> None:
+        """With all that set the flags which it tests."""
+        while inst is not None:
+            inst.traits |= KEEP
+            pending.extend(inst.args)
+            inst = inst.setter
+
     for block in routine.blocks:
         phis.update(block.phis)
         for inst in block.insts:
             if inst.traits & KEEP:
-                pending += inst.args
+                keep(inst)
             else:
                 for result in inst.results:
                     makers[result] = inst
@@ -25,11 +33,7 @@ def remove_dead_code(routine: Routine) -> None:
             continue
         needed.add(value)
         pending += phis.get(value, ())
-        maker = makers.get(value)
-        while maker is not None:
-            maker.traits |= KEEP
-            pending += maker.args
-            maker = maker.setter
+        keep(makers.get(value))
     for block in routine.blocks:
         if block.phis:
             block.phis = {result: args for result, args in block.phis.items() if result in needed}
