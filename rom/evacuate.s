@@ -16,6 +16,7 @@
 #define RAW 32
 #define STONE 0x80000000
 #define MOST_FIELDS 8
+#define MOST_RAW_WORDS 128 /* under COARSE_BYTES */
 
 young_key .req r4
 last_young .req r5
@@ -131,8 +132,8 @@ routine pit_forward_slots
 .Lremember:
   test_young r2
   bcc .Lnext
-  sub r0, slot, #4
-  bl pit_barrier
+  sub r12, slot, #4
+  bl pit_barrier_in_r12
   b .Lnext
 
 .Lmay_stay:
@@ -160,13 +161,19 @@ routine pit_forward_slots
   cmp r3, #3
   subeq r0, r1, #3 /* a husk */
   beq .Lfound
-  tst r1, #RAW | 1
+  tst r1, #1
   tsteq r2, #STONE
   bne .Lin_c
   cmp r0, staying_end
-  blo .Lin_c
+  bhs 1f
+  ldr r3, [minor, #SPACE]
+  cmp r0, r3
+  bhs .Lmoved
+1:
   bic r3, r1, #STONE
   mov r3, r3, lsr #6
+  tst r1, #RAW
+  bne .Lraw
   tst r1, #KIND_AND_TAG - ARRAY
   bne .Lmeasured
   /* An array must hold its own elements and be full, so that all of its words are values. */
@@ -187,6 +194,26 @@ routine pit_forward_slots
   and r2, r2, #STONE
   add r2, r2, r0
   add r2, r2, #1
+  b .Lmoved
+
+.Lraw:
+  cmp r0, watermark
+  addhs r12, minor, #SPACE_TOP
+  addlo r12, minor, #OLD_TOP
+  ldmia r12, {copy, lr}
+  add r2, copy, r3, lsl #2
+  cmp r2, lr
+  cmpls r3, #MOST_RAW_WORDS
+  bhi .Lin_c
+  str r2, [r12]
+1:
+  subs r3, r3, #1
+  ldr r2, [r0, r3, lsl #2]
+  str r2, [copy, r3, lsl #2]
+  bne 1b
+  add r2, copy, #3
+  str r2, [r0]
+  add r2, copy, #1
   b .Lmoved
   .pool
   .size pit_forward_slots, . - pit_forward_slots

@@ -18,9 +18,9 @@ PIT_INLINE bool pit_flat_may_be_numeral(const PitText *text) {
 
 PIT_INLINE uint32_t pit_hash_words(const PitText *text) {
   const uint32_t *words = (const void *)text->characters;
-  uint32_t hash = (uint32_t)pit_to_int(text->length), bits = hash * 8;
-  for (; bits > 32; bits -= 32) hash = PIT_HASH_STEP(hash, *words++);
-  return PIT_FINISHED_HASH(PIT_HASH_STEP(hash, *words & UINT32_MAX >> (32 - bits)));
+  uint32_t hash = (uint32_t)pit_to_int(text->length), spare_bits = -hash * 8 % 32;
+  for (const uint32_t *last = words + (hash - 1) / 4; words != last;) hash = PIT_HASH_STEP(hash, *words++);
+  return PIT_FINISHED_HASH(PIT_HASH_STEP(hash, *words << spare_bits >> spare_bits));
 }
 
 PIT_INLINE bool pit_same_words(const PitText *first, const PitText *second) {

@@ -43,22 +43,14 @@ __attribute__((noinline)) static uint32_t find_any_text(Value record, Value text
                                : pit_find_numeral(record, hash);
 }
 
-PIT_WARM static uint32_t find_plain_text(Value record, Value text, uint32_t hash) {
-  PitText *sought = pit_to_pointer(text);
-  if (!hash) {
-    if (pit_flat_may_be_numeral(sought)) return find_any_text(record, text);
-    sought->hash = hash = pit_hash_words(sought);
-  }
-  return find_characters(pit_sure_table(pit_header(record)), text, hash, true);
-}
-
 PIT_WARM uint32_t pit_find_text(Value record, Value text) {
   uint32_t header = pit_header(record);
   if (!(header & 1)) return 0;
-  uint32_t hash = (uint32_t)pit_words(text)[2]; /* odd for a view or a wide text */
-  if (hash & 1) return find_any_text(record, text);
-  if (!hash || hash & PIT_PLAIN_HASH) return find_plain_text(record, text, hash);
-  return find_word(pit_sure_table(header), hash, pit_number_hash(hash));
+  PitText *sought = pit_to_pointer(text);
+  uint32_t hash = (uint32_t)sought->hash; /* odd for a view or a wide text */
+  if (!hash && !pit_flat_may_be_numeral(sought)) sought->hash = hash = pit_hash_words(sought);
+  if ((hash & (PIT_PLAIN_HASH | 1)) == PIT_PLAIN_HASH) return find_characters(pit_sure_table(header), text, hash, true);
+  return !hash || hash & 1 ? find_any_text(record, text) : pit_find_numeral(record, hash);
 }
 
 PIT_WARM uint32_t pit_find_numeral(Value record, Value code) {

@@ -171,7 +171,7 @@ PIT_WARM static uint32_t grow_and_add(Value record, Value key, Value value) {
   return pit_add_key(record, key, value);
 }
 
-PIT_WARM static uint32_t with_barriers(PitTableEntry *entry) {
+PIT_INLINE uint32_t with_barriers(PitTableEntry *entry) {
   if (!pit_is_int(entry->key)) pit_barrier(&entry->key);
   if (pit_is_pointer(entry->value)) pit_barrier(&entry->value);
   return (uint32_t)(uintptr_t)&entry->value;

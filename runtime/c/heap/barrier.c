@@ -35,8 +35,11 @@ PIT_HOT static uint32_t find_pointer(const Value *values, uint32_t count) {
 
 PIT_HOT void pit_barrier_range(Value *slots, uint32_t count) {
   if (is_young_word(slots)) return;
-  for (uint32_t index = find_pointer(slots, count); index < count; index++) {
-    if (pit_is_pointer(slots[index])) pit_barrier(&slots[index]);
+  Value *first = slots + find_pointer(slots, count), *end = slots + count;
+  if (pit_current.is_marking) pit_shade_slots(first, end);
+  const uint32_t key = pit_current.young_key, young_words = pit_current.young_words;
+  for (Value *slot = first; slot < end; slot++) {
+    if (PIT_RARELY(pointed_index(*slot, key) < young_words)) pit_barrier(slot);
   }
 }
 
