@@ -57,6 +57,8 @@ PLANTS = {
     "doubt-taken-for-doom": Plant("streamline/demands.py", " and other[None].failure", ""),
     "text-left-unsealed": Plant("streamline/texts/appends.py", "escapes += leaving", "pass"),
     "queue-has-another-name": Plant("streamline/reuse/variables.py", "if needed & bit]", "if False]"),
+    "key-past-its-axis": Plant("streamline/dictionaries/key_space.py", "if fact.high > axis.high:", "if False:"),
+    "slice-starts-at-zero": Plant("streamline/texts/pieces.py", "[index, start], kinds", "[index, constant(0)], kinds"),
     "holder-keeps-its-array": Plant(
         "streamline/reuse/holders.py", "if value in load.args or self._may_look(value, origins) or", "if"
     ),

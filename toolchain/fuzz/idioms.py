@@ -63,6 +63,28 @@ _TEXTS += [
         "#body",
     )
 ]
+_TEXTS += [
+    Rule(
+        "V = #prose\nfor (I = 0; I < #many; I++) {\n"
+        f"print(({maker})[#int & 7], length({maker}))\nif (#seldom) V = #text\n}}",
+        0.5,
+        new="V:text I:int",
+        repeats=65,
+    )
+    for maker in ("array(V)", "text(V, I & 3, #int & 15)", "text(V, #num)")
+]
+_TEXTS += [
+    Rule(
+        f"F = function(V, J) {{\ndef W = array(V)\nW[J] = {stored}\n{more}\nreturn text(W)\n}}\nS = #text + #prose\n"
+        "for (I = 0; I < #many; I++) S = F(S, I % (length(S) + (#seldom ? 1 : 0)))\nprint(S)",
+        0.4,
+        new="F:any S:text I:int",
+        let="V:name J:name W:name",
+        repeats=65,
+    )
+    for stored in ("#letter", "V[#slot]", "J & 3 ? #character : #word")
+    for more in ("", "W[#slot] = V[J]")
+]
 _DICTIONARIES = [
     *rules("#dict[#entry] = #int", weight=12),
     *rules("delete #dict[#entry]", "print(#dict[#entry], #entry in #dict)", weight=6),
@@ -130,6 +152,19 @@ _DICTIONARIES = [
     ),
     Rule("stone(#dict)", rare=True),
 ]
+_DICTIONARIES += [
+    Rule(  # the keys that are stored are few, and those that are sought need not be
+        f"D = {{}}\nS = []\nfor (I = 0; I < #many; I++) {{\nif (#bool) D[{key.format('I & 7')}] = {stored}\n"
+        f"if (#seldom) delete D[{key.format('#int')}]\nS[] = D[{key.format('#num')}]\n"
+        f"{aside.format(key.format('I - 3'))}\n}}\nprint(S)",
+        0.4,
+        new="D:any S:any I:int",
+        repeats=65,
+    )
+    for key in ("text({})", "`${{{}}},${{[1, -2, 0][I & 3]}}`", '`${{["a", "b:", "a-"][I % #step]}}${{{}}}`')
+    for stored in ("I", "#any")
+    for aside in ("S[] = {} in D", "if (#seldom) D = {{}}\nS[] = D[{}]")
+]
 _QUEUES = [
     Rule(
         f"A = array(#many, J => J #operator #small)\nS = []\nfor (I = 0; I < 20; I++) {{\nS[] = A[#slot]\n{use}\n"
@@ -179,6 +214,20 @@ _QUEUES += [
         let="J:name",
         repeats=20,
     ),
+]
+_QUEUES += [
+    Rule(
+        f"A = array(#size, J => {made})\nP = null\nfor (I = 0; I < #many; I++) {{\nA[] = {made}\nK = {at}\n{aside}\n"
+        "A = array(array(A, 0, K), array(A, K + #step)) || []\n}\nprint(A[0]"
+        f"{part}, A[#slot]{part}, length(A), P)",
+        0.25,
+        new="A:any P:any K:any I:int",
+        let="J:name",
+        repeats=65,
+    )
+    for made, part in (("#int", ""), ("{a: #byte, b: #int}", ".b"))
+    for at in ("I & 3", "#int % 5")
+    for aside in ("", "if (#seldom) P = A", "A = array(A, [A[0]])")
 ]
 _QUEUES += [
     Rule(  # the queue starts as an array that the program did not write out

@@ -58,12 +58,23 @@ def numeral_code(text: str) -> int | None:
 
 def is_new_form(labels: Labels, taken: list[Labels], literals: list[str]) -> bool:
     """Whether the program can have it too: no text may have two readings, and no literal this one."""
+    size = len("".join(labels)) + len(labels)
+    has_room = len(labels) <= MOST_NUMBERS and size <= LABEL_BYTES and len(taken) < MOST_OWN_FORMS
+    if not (has_room and is_unambiguous(labels, [*FORMS, *taken])):
+        return False
+    return not any(map(pattern_of(labels).fullmatch, literals))
+
+
+def is_unambiguous(labels: Labels, others: list[Labels]) -> bool:
+    """Whether its texts each have one reading, and none in the other forms."""
     joined = "".join(labels)
     is_plain = joined.isascii() and joined.isprintable() and not any(map(str.isdigit, joined)) and all(labels[1:])
-    has_room = len(labels) <= MOST_NUMBERS and len(joined) + len(labels) <= LABEL_BYTES and len(taken) < MOST_OWN_FORMS
-    if not (is_plain and has_room) or _outline(labels) in map(_outline, (*FORMS, *taken)):
-        return False
-    return not any(map(re.compile(_NUMBER.join(map(re.escape, (*labels, "")))).fullmatch, literals))
+    return is_plain and _outline(labels) not in map(_outline, others)
+
+
+def pattern_of(labels: Labels) -> re.Pattern[str]:
+    """It has a group for each number."""
+    return re.compile(_NUMBER.join(map(re.escape, (*labels, ""))))
 
 
 def own_form(labels: Labels, index: int) -> Form:

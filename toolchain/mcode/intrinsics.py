@@ -47,4 +47,5 @@ INTRINSICS |= {spelling: INTRINSICS[name] for spelling, name in _OTHER_SPELLINGS
 
 # What `log.NAME(value)` calls, with the name and the value. Programs cannot name it.
 LOG_CHANNEL = Intrinsic("output.cm", "log_channel")
+REMOVAL = Intrinsic("array.cm", "without")  # see builder/removals.py
 VM_STATS = Intrinsic("actors.cm", "vm_stats")  # what `$runtime.vm_stats()` calls

@@ -136,6 +136,8 @@ INIT_ELEMENT = primitive("init_element", (ARRAY, INT, ANY), 0, WRITES)
 # New arrays with the elements of others. The last operand is a hint: how much room to leave for more.
 COPY_RANGE = primitive("copy_range", (ARRAY, INT, INT, INT), ARRAY, READS | ALLOCATES)  # source, start, length
 TAKE_RANGE = primitive("take_range", (ARRAY, INT, INT, INT), ARRAY, READS | ALLOCATES)  # it spoils the source
+COPY_WITHOUT = primitive("copy_without", (ARRAY, INT, INT, INT), ARRAY, READS | ALLOCATES)  # all but that range
+TAKE_WITHOUT = primitive("take_without", (ARRAY, INT, INT, INT), ARRAY, READS | ALLOCATES)  # it spoils the source
 CONCATENATE = primitive("concatenate", (ARRAY, ARRAY, INT), ARRAY, READS | ALLOCATES)
 # The first array with an element, or another array's, after its own. If it has room, it is itself the result.
 APPEND = primitive("append", (ARRAY, ANY), ARRAY, READS | WRITES | ALLOCATES)
@@ -164,7 +166,11 @@ FIELD_READS = (GET_FIELD, GET_METHOD)
 INDEXED = (GET_INDEX, SET_INDEX)
 KEYED = (*INDEXED, HAS_KEY, DELETE_KEY)
 ARRAY_MAKERS = (NEW_ARRAY, FILLED_ARRAY, BLANK_ARRAY, ARRAY_FOR_RANGE)
-ARRAY_COPIES = (COPY_RANGE, TAKE_RANGE, CONCATENATE, SORTED)
+TAKING = {
+    COPY_RANGE: TAKE_RANGE,
+    COPY_WITHOUT: TAKE_WITHOUT,
+}  # each copy of a part, and its twin that spoils the source
+ARRAY_COPIES = (*TAKING, *TAKING.values(), CONCATENATE, SORTED)
 RECORD_COPIES = (COPY_RECORD, MERGE_RECORDS)
 # These keep their operands from this one on, each in one place.
 FIRST_KEPT = {

@@ -102,6 +102,7 @@ ASCII_TEXT = Op("ascii_text", (INT,), TEXT, READS)  # the runtime's text of that
 IS_VIEW = Op("is_view", (TEXT,), LOGICAL, READS)
 HAS_SPARE_BYTE = Op("has_spare_byte", (TEXT,), LOGICAL, READS)  # so that it can be extended in place
 PUSH_CHARACTER = Op("push_character", (TEXT, INT), 0, WRITES)
+STORE_CHARACTER = Op("store_character", (TEXT, INT, INT), 0, WRITES)  # at that index of a text that nothing has seen
 HAS_ROOM = Op("has_room", (ARRAY, INT), LOGICAL)  # can these `items` hold that many elements?
 ARRAY_UP_TO = Op("array_up_to", (INT,), ARRAY, ALLOCATES)  # ARRAY_FOR_RANGE from 0, for one that suits the nursery
 # The collector relies on the start of no array. aux: whether the one in question may hold pointers.

@@ -23,6 +23,7 @@ from toolchain.streamline.texts.appends import append_in_place
 from toolchain.streamline.texts.characters import use_code_points
 from toolchain.streamline.texts.foreseen import read_foreseen_texts
 from toolchain.streamline.texts.numerals import defer_spelling
+from toolchain.streamline.texts.pieces import read_characters_in_place, skip_pieces
 
 Pass = Callable[[Round], None]
 
@@ -51,6 +52,7 @@ _AFTER_INLINING = tuple(
             search_for_least,
             replace_scalars,
             forward_reads,
+            read_characters_in_place,
             use_code_points,
             reserve_capacity,
         ),
@@ -95,6 +97,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
     (
         Round.expand_copies,
         Round.flatten,
+        Round.index_dictionaries,
         Round.flatten_arrays,
         Round.fold,
         Round.drop_counts,
@@ -105,6 +108,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
         _each(read_foreseen_texts),
         _each(use_code_points),
         Round.find_numerals,
+        _each(skip_pieces, native_only=True),
         _each(defer_spelling, native_only=True),
         _each(split_stores, native_only=True),
         _each(widen_scratch_arrays),

@@ -15,6 +15,8 @@ from toolchain.streamline.calls.inline import Inliner
 from toolchain.streamline.calls.signatures import find_effects, trim_parameters
 from toolchain.streamline.calls.tail_calls import make_loops, plan_tail_calls
 from toolchain.streamline.demands import require_early
+from toolchain.streamline.dictionaries.dense import index_dictionaries
+from toolchain.streamline.dictionaries.scratch import find_scratch_dictionaries
 from toolchain.streamline.edit import size_of
 from toolchain.streamline.fixed.merges import merge_numbers
 from toolchain.streamline.fixed.side_exits import add_side_exits
@@ -28,7 +30,6 @@ from toolchain.streamline.handlers.variables import unshare_variables
 from toolchain.streamline.loops.fusion import fuse_loops
 from toolchain.streamline.loops.invariants import hoist_invariants
 from toolchain.streamline.loops.unroll import unroll_short_loops, unroll_stages
-from toolchain.streamline.objects.dictionaries import find_scratch_dictionaries
 from toolchain.streamline.objects.flattening import flatten_tuples
 from toolchain.streamline.objects.layouts import choose_layouts
 from toolchain.streamline.objects.literal_copies import write_copies_as_literals
@@ -129,6 +130,10 @@ class Round:
 
     def flatten_arrays(self) -> None:
         if not self.for_interpreter and not self.counts_steps and flatten_arrays(self.solver):
+            self._infer_again()
+
+    def index_dictionaries(self) -> None:
+        if index_dictionaries(self.solver, self.made_once):
             self._infer_again()
 
     def drop_counts(self) -> None:

@@ -158,6 +158,29 @@ PIT_WARM Value pit_take_range(Value source, Value from, Value length, Value room
   return write_prefix(items->elements + dropped, capacity, count_of(length));
 }
 
+/* Moves the elements of `source` that follow a range to where that range starts in `items`, which may be its own. */
+PIT_INLINE void close_range(PitArray *items, const PitArray *source, Value from, Value length) {
+  Value left = source->length - length;
+  memmove(items->elements + count_of(from), source->elements + count_of(from + length),
+          count_of(left - from) * WORD_BYTES);
+  items->length = left;
+}
+
+PIT_WARM Value pit_copy_without(Value source, Value from, Value length, Value room) {
+  PIT_ROOTS(&source);
+  Value copy = pit_copy_range(source, pit_from_int(0), from, pit_items(source)->length - from - length + room);
+  close_range(pit_to_pointer(copy), pit_items(source), from, length);
+  return copy;
+}
+
+PIT_WARM Value pit_take_without(Value source, Value from, Value length, Value room) {
+  PitArray *items = pit_items(source);
+  if (items->header & PIT_STONE) return pit_copy_without(source, from, length, room);
+  close_range(items, items, from, length);
+  if (!pit_needs_no_barrier(items)) pit_barrier_range(items->elements + count_of(from), count_of(items->length - from));
+  return pit_from_pointer(items);
+}
+
 /* When the result may take a collection, or start in old space. */
 Value pit_concatenate_slowly(Value first, Value second, Value room) {
   PIT_ROOTS(&second);

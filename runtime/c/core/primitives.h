@@ -54,6 +54,8 @@ Value pit_copy_range(Value source, Value from, Value length, Value room);
 Value pit_append(Value array, Value element);
 Value pit_extend(Value array, Value more);
 Value pit_take_range(Value source, Value from, Value length, Value room);
+Value pit_copy_without(Value source, Value from, Value length, Value room);
+Value pit_take_without(Value source, Value from, Value length, Value room);
 Value pit_sorted(Value source, Value keys);
 Value pit_concatenate(Value first, Value second, Value room);
 Value pit_blank_array(Value length);

@@ -203,6 +203,15 @@ PIT_WARM Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
   return part;
 }
 
+PIT_WARM Value pit_copy_text(Value text) {
+  if (text == PIT_NULL || flat_of(text)->hash & 1) return PIT_NULL;
+  uint32_t length = pit_text_length(text);
+  if (length < 2 || length > PIT_LONGEST_QUICK_TEXT || !pit_nursery_has(PIT_TEXT_BYTES(length))) return PIT_NULL;
+  Value copy = pit_take_narrow_text(length);
+  copy_words(flat_of(copy)->characters, flat_of(text)->characters, flat_of(copy)->characters + length);
+  return copy;
+}
+
 Value pit_text_flatten(Value text) {
   return pit_text_is_view(text) ? copy_part(text, 0, pit_text_length(text)) : text;
 }

@@ -14,6 +14,7 @@ from tests.streamline.claims.checks import (
     without_rule,
 )
 from toolchain.mcode import ops
+from toolchain.mcode.builder import calls
 from toolchain.qbe.lower import lower_program
 from toolchain.qbe.rules import objects as lowering
 from toolchain.streamline.analysis import bounds, narrowing, rules
@@ -147,5 +148,20 @@ CLAIMS = {
             i.op == "storeb" for f in lower_program(program, OPTIONS).functions for i in f.instructions()
         ),
         replacing(arrays, "_used_bytes", lambda _: 0),
+    ),
+    "an element is removed in place": Claim(
+        """var deck = array(99, i => i)
+        for (var i = 0; i < 40; i++) deck = array(array(deck, 0, i), array(deck, i + 1))
+        print(deck[9])""",
+        lambda program: hot_calls(program) == ["pit_take_without"],
+        replacing(calls, "match_removal", lambda _: None),
+    ),
+    "a literal that is joined to an array is never made": Claim(
+        """def base = [1, 2]
+        var n = 0
+        for (var i = 0; i < 99; i++) n += array(base, [i])[n & 3] || 0
+        print(n)""",
+        lacks("new_array", "concatenate"),
+        without_rule(ops.CONCATENATE),
     ),
 }

@@ -1,10 +1,11 @@
 """Claims about records, their keys and their prototypes."""
 
-from tests.streamline.claims.checks import Claim, hot_ops, lacks, replacing, skipping, without_rule
+from tests.streamline.claims.checks import Claim, hot_calls, hot_ops, lacks, replacing, skipping, without_rule
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.primitives.tables import FINDS
 from toolchain.streamline import fold, stages
 from toolchain.streamline.analysis import facts, merges, origins, rules
+from toolchain.streamline.dictionaries import dense
 from toolchain.streamline.objects import flattening, layouts
 from toolchain.streamline.reuse import owners
 from toolchain.streamline.specialise import fields_by_key, keyed, records, shapes
@@ -237,5 +238,20 @@ CLAIMS = {
         print(s, Vec.ZERO.x)""",
         lacks("new_record"),
         skipping("gather_methods"),
+    ),
+    "a dictionary of the cells of a small map is an array": Claim(
+        """def seen = {}
+        var n = 0
+        for (var i = 0; i < 999; i++) { if (`${i & 15},${i % 7}` in seen) n++; seen[`${i % 13},${i & 7}`] = n }
+        print(n)""",
+        lambda program: not hot_calls(program) and lacks("find_numeral", "add_key")(program),
+        skipping("index_dictionaries"),
+    ),
+    "dictionaries that may be many stay small": Claim(
+        """def all = []
+        for (var i = 0; i < 99; i++) { all[] = {}; for (var j = 0; j < 99; j++) all[i][text(j * 5 & 255)] = j }
+        print(all[7][text(length(all) + 1)])""",
+        lambda program: hot_ops(program)["add_key"],
+        replacing(dense._Survey, "_are_few", lambda *_: True),
     ),
 }

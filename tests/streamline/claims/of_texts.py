@@ -26,7 +26,7 @@ CLAIMS = {
         replacing(texts, "is_ascii", lambda *_: False),
     ),
     "the class and case of a character need no call": Claim(
-        """def letters = array(`Été ${9}`)
+        """def letters = array(array(`Été ${9}`))
         var n = 0
         for (var i = 0; i < 99; i++) if (is_letter(letters[i % 5]) && lower(letters[i % 5]) == "t") n++
         print(n)""",
@@ -40,6 +40,28 @@ CLAIMS = {
         print(n)""",
         lambda program: not hot_calls(program),
         replacing(foreseen, "_MOST_CHARACTERS", 0),
+    ),
+    "the characters of a text are visited with no array": Claim(
+        """var n = 0
+        for (var i = 0; i < 99; i++) arrfor(array(["one", "three"][i & 1]), letter => { if (letter == "e") n++ })
+        print(n)""",
+        lambda program: not hot_calls(program),
+        skipping("read_characters_in_place"),
+    ),
+    "a slice that is only indexed is not made": Claim(
+        """var n = 0
+        for (var i = 0; i < 99; i++) if (text("the whole text", i & 3, 9)[i & 7] == "e") n++
+        print(n)""",
+        lambda program: not hot_calls(program),
+        skipping("skip_pieces"),
+    ),
+    "a character is replaced with no array": Claim(
+        """var row = "........"
+        function marked(line, at) { def cells = array(line); cells[at] = "#"; return text(cells) }
+        for (var i = 0; i < 99; i++) row = marked(row, i & 7)
+        print(row)""",
+        lambda program: hot_calls(program) == ["pit_copy_text"],
+        skipping("skip_pieces"),
     ),
     "the number of a digit needs no call": Claim(
         """var n = 0

@@ -3,8 +3,9 @@
 from toolchain.errors import InternalError
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.builder.operators import Operators
+from toolchain.mcode.builder.removals import match_removal
 from toolchain.mcode.effects import Op
-from toolchain.mcode.intrinsics import INTRINSICS, LOG_CHANNEL, VM_STATS
+from toolchain.mcode.intrinsics import INTRINSICS, LOG_CHANNEL, REMOVAL, VM_STATS
 from toolchain.mcode.ir import Site, Value
 from toolchain.mcode.primitives import all_primitives
 from toolchain.resolve.forms import KINDS_BY_NAME
@@ -111,6 +112,9 @@ class Calls(Operators):
             return self._invoke(channel, self.null, operands, site)
         if name == "$runtime.vm_stats":
             return self._invoke(self.constant(self.shared.library.intrinsic(VM_STATS)), self.null, [], site)
+        if name == "array" and (removal := match_removal(node)):
+            without = self.constant(self.shared.library.intrinsic(REMOVAL))
+            return self._invoke(without, self.null, self.values(list(removal)), site)
         if name in ("min", "max") and len(arguments) > 2:
             result, *others = self.values(arguments)
             for other in others:

@@ -26,6 +26,8 @@ REVERSE_TEXT = primitive("reverse_text", (ANY,), TEXT | NULL, ALLOCATES)
 JOIN_TEXTS = primitive("join_texts", (ANY, ANY), TEXT | NULL, READS | INSPECTS | ALLOCATES)
 SPLIT_EVENLY = primitive("split_evenly", (ANY, ANY), ARRAY | NULL, ALLOCATES)
 SPLIT_AT_TEXT = primitive("split_at_text", (ANY, ANY), ARRAY | NULL, ALLOCATES)
+# A new flat, narrow text, whose characters may be stored to. It gives null if it is no simple case.
+COPY_TEXT = primitive("copy_text", (TEXT | NULL,), TEXT | NULL, ALLOCATES)
 
 SEARCH_TEXT = primitive("search_text", (ANY, ANY, ANY), INT | NULL, low=0)
 primitive("starts_with", (ANY, ANY), LOGICAL | NULL)

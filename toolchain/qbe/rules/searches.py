@@ -6,9 +6,10 @@ runtime/c/core/lookup.c and table.c do the same.
 from collections.abc import Callable
 
 from toolchain.layout import encoding
-from toolchain.mcode import kinds
+from toolchain.mcode import kinds, ops
 from toolchain.mcode.ir import Value
 from toolchain.mcode.primitives.tables import ADD_KEY, FIND_KEY, FIND_NUMERAL, FIND_TEXT
+from toolchain.mcode.primitives.texts import COPY_TEXT, JOIN_TEXTS
 from toolchain.mcode.unchecked import TEXT_HASH_WORD
 from toolchain.qbe.builder import Comparison, Join
 from toolchain.qbe.context import Context, rule
@@ -16,6 +17,7 @@ from toolchain.qbe.il import Block, Instr, Operand, Temp
 from toolchain.qbe.rules.calls import call_primitive
 from toolchain.qbe.rules.objects import store_with_barrier
 
+_TEXT_MAKERS = (ops.TEXT_CONCAT, COPY_TEXT, JOIN_TEXTS)
 _LEAST_RUNS = 30
 _LEAST_ADDITIONS = 8  # they lie behind several tests, so their weights come out low
 _COLLISIONS = 0.3  # of probes
@@ -132,10 +134,15 @@ def _find_key(context: Context, value: Value) -> Temp | None:
     return search.finish(context.cold_block())
 
 
+def _is_new_text(key: Value) -> bool:
+    """Such a text has no hash yet, and no table holds it."""
+    return all(each.op in _TEXT_MAKERS for each in (key.args if key.op is ops.PHI else [key]))
+
+
 @rule(FIND_TEXT)
 def _find_text(context: Context, value: Value) -> Temp | None:
     """The first probe mostly finds the very text, and a numeral's hash is its code. The runtime does the rest."""
-    if not _pays(context):
+    if not _pays(context) or (not value.aux and _is_new_text(value.args[1])):
         return call_primitive(context, value)
     search = _Search(context, value)
     if value.aux:

@@ -1,4 +1,4 @@
-"""Reading the characters of a text, and adding one to a text that has room."""
+"""Reading the characters of a text, and writing those of one that is still being made."""
 
 from toolchain.layout import encoding
 from toolchain.layout.encoding import ObjectKind
@@ -60,6 +60,12 @@ def _push_character(context: Context, value: Value) -> None:
     context.store(context.binary("sar", point, 1), _character_address(context, text, length), "b")
     longer = context.binary("add", length, encoding.small_integer(1))
     context.store(longer, context.field_address(text, unchecked.TEXT_LENGTH_WORD))
+
+
+@rule(unchecked.STORE_CHARACTER)
+def _store_character(context: Context, value: Value) -> None:
+    text, index, point = map(context.word, value.args)
+    context.store(context.binary("sar", point, 1), _character_address(context, text, index), "b")
 
 
 def _character_address(context: Context, text: Operand, index: Operand) -> Temp:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from toolchain.mcode.effects import CALLS
 from toolchain.mcode.ir import Function, Value
 from toolchain.streamline.analysis.initialisation import may_call_escaped
 from toolchain.streamline.analysis.solver import Solver
@@ -12,13 +11,12 @@ class Callers:
     def __init__(self, solver: Solver) -> None:
         self._known: dict[Function, dict[Value, Function]] = {}
         self._unknown: dict[Value, Function] = {}  # these may reach anything
-        for function in solver.results:
-            for value in function.values():
-                if value.op.effects & CALLS:
-                    for callee in solver.callees.get(value, ()):
-                        self._known.setdefault(callee, {})[value] = function
-                    if may_call_escaped(solver, value):
-                        self._unknown[value] = function
+        for function, calls in solver.calls_in.items():
+            for call in calls:
+                for callee in solver.callees.get(call, ()):
+                    self._known.setdefault(callee, {})[call] = function
+                if may_call_escaped(solver, call):
+                    self._unknown[call] = function
 
     def reaching(self, functions: Iterable[Function]) -> dict[Value, Function]:
         """The calls during which one of those may run, each with the function that makes it."""

@@ -231,12 +231,19 @@ def blank_array(solver: Solver, node: Node) -> Fact:
 
 
 def copy_range(solver: Solver, node: Node) -> Fact:
-    return _new_array(solver, node, node.args[2].fact, _contents(solver, node.args[0].fact, k.ARRAY))
+    return _part_of(solver, node, node.args[2].fact)
 
 
-def take_range(solver: Solver, node: Node) -> Fact:
-    solver.mark(node.args[0].fact, marks.CHANGED)  # so no constant may stand in for it
-    return copy_range(solver, node)
+def copy_without(solver: Solver, node: Node) -> Fact:
+    lengths = _lengths(solver, node.args[0].fact)
+    return _part_of(solver, node, integers(0, lengths.high)) if lengths.kinds else NOTHING
+
+
+def _part_of(solver: Solver, node: Node, length: Fact) -> Fact:
+    source = node.args[0].fact
+    if node.value.op not in ops.TAKING:
+        solver.mark(source, marks.CHANGED)  # it is spoiled, so no constant may stand in for it
+    return _new_array(solver, node, length, _contents(solver, source, k.ARRAY))
 
 
 def finish_array(solver: Solver, node: Node) -> Fact:

@@ -5,7 +5,7 @@ from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, KEEPS
 from toolchain.mcode.ir import Block, Value
 
-_SHRINKING = (ops.POP, ops.TAKE_RANGE)
+_SHRINKING = (ops.POP, *ops.TAKING.values())
 
 
 class Stretches:

@@ -194,6 +194,7 @@ RULES: dict[Op, Rule] = {
     texts.REVERSE_TEXT: of_same_length,
     texts.SLICE_TEXT: part,
     texts.TRIM_TEXT: part,
+    texts.COPY_TEXT: part,
     texts.REPLACE_TEXT: replaced,
     texts.JOIN_TEXTS: joined,
     texts.SPLIT_EVENLY: split_evenly,

@@ -20,7 +20,7 @@ _KEEP_ONE_AT_MOST = (
     ops.LENGTH,
     ops.POP,
     ops.IS_KIND,
-    ops.COPY_RANGE,
+    *ops.TAKING,
     ops.STORE_GLOBAL,
     ops.PHI,
 )

@@ -21,10 +21,10 @@ from toolchain.streamline.objects.tuples import MAKERS, Form, asks_if_null, form
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy
 
-_ARRAY_MAKERS = (ops.NEW_ARRAY, ops.ARRAY_FOR_RANGE, ops.COPY_RANGE, ops.CONCATENATE)
+_ARRAY_MAKERS = (ops.NEW_ARRAY, ops.ARRAY_FOR_RANGE, *ops.TAKING, ops.CONCATENATE)
 _READS = (ops.GET_INDEX, ops.POP)
 # How many operands of each are arrays that it looks into.
-_RECEIVERS = {**dict.fromkeys((*_READS, ops.PUSH, ops.LENGTH, ops.COPY_RANGE), 1), ops.CONCATENATE: 2}
+_RECEIVERS = {**dict.fromkeys((*_READS, ops.PUSH, ops.LENGTH, *ops.TAKING), 1), ops.CONCATENATE: 2}
 _MOST_PARTS = 4
 _WARM = 8.0  # pushes
 _MOST_TRIED = 20
@@ -124,7 +124,7 @@ class _Survey:
             cycles = sum(_ALLOCATION if each.op in MAKERS else -_PART * parts for each in _stored_by(value))
             if value.op in _READS and self._is_needed_whole(function, value, arrays, form):
                 cycles -= _ALLOCATION
-            elif value.op is ops.CONCATENATE or (value.op is ops.COPY_RANGE and not integer_in(value.args[1])):
+            elif value.op in ops.ARRAY_COPIES and not (value.op is ops.COPY_RANGE and integer_in(value.args[1])):
                 cycles -= _COPY * parts
             gain += cycles * function.weight * block.weight
         return gain
@@ -204,7 +204,7 @@ class _Flattener:
             return self._read(value, form) if op is ops.GET_INDEX else self._pop(value.args[0], form)
         if op is ops.NEW_ARRAY:
             value.args, value.aux = parts, value.aux and value.aux * count
-        elif op is ops.COPY_RANGE:
+        elif op in ops.TAKING:
             value.args[1:3] = [self._times(each, count) for each in value.args[1:3]]
         elif op is ops.ARRAY_FOR_RANGE and all(arg.fact.kinds == k.INT for arg in self.solver.nodes[value].args):
             value.args = [rewriter.emit(ops.MULTIPLY, [each, constant(count)]) for each in value.args]

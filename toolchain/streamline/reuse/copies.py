@@ -10,6 +10,7 @@ from toolchain.mcode import ops
 from toolchain.mcode.constants import StaticArray
 from toolchain.mcode.ir import Function, Value, constant
 from toolchain.mcode.unchecked import MOST_DROPPED
+from toolchain.streamline.analysis.objects import new_array
 from toolchain.streamline.analysis.origins import CHANGED, STONE
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Fallback, Rewriter
@@ -25,7 +26,7 @@ def may_use_up_source(solver: Solver, value: Value) -> bool:
     """Whether it would pay: a shift, or a copy whose result comes round to be its next source."""
     if value.op is ops.COPY_RANGE and 0 < (integer_in(value.args[1]) or 0) <= MOST_DROPPED:
         return True
-    if value.op not in (ops.COPY_RANGE, ops.CONCATENATE, ops.COPY_RECORD):
+    if value.op not in (*ops.TAKING, ops.CONCATENATE, ops.COPY_RECORD):
         return False
     node = solver.nodes[value]
     return bool(node.fact.origins & node.args[0].fact.origins)
@@ -56,8 +57,8 @@ def _rewrite(solver: Solver, function: Function, moves: set[Value]) -> None:
 
 def _move(solver: Solver, rewriter: Rewriter, copy: Value) -> Value | None:
     source = copy.args[0]
-    if copy.op is ops.COPY_RANGE:
-        copy.op = ops.TAKE_RANGE
+    if copy.op in ops.TAKING:
+        copy.op = ops.TAKING[copy.op]
         return rewriter.keep(copy)
     if copy.op is ops.COPY_RECORD:
         if not any(origin.marks & STONE for origin in solver.origins.listed(solver.nodes[copy].args[0].fact.origins)):
@@ -65,17 +66,19 @@ def _move(solver: Solver, rewriter: Rewriter, copy: Value) -> Value | None:
         stone = Fallback(rewriter, lambda: rewriter.emit(copy.op, [source]))
         stone.require(rewriter.emit(ops.IS_STONE, [source]), expected=False)
         return stone.join(source)
-    elements = _elements_of(solver, copy.args[1])
-    if not 0 < len(elements) <= _MOST_APPENDED:
+    elements = few_elements_of(solver, copy.args[1])
+    if not elements:
         return rewriter.emit(ops.EXTEND, copy.args[:2])
     for element in elements:
         source = rewriter.emit(ops.APPEND, [source, element])
     return source
 
 
-def _elements_of(solver: Solver, array: Value) -> list[Value]:
-    """Those of a literal, if it still has them."""
+def few_elements_of(solver: Solver, array: Value) -> list[Value]:
+    """Those of a short literal, if it still has them."""
     if isinstance(array.aux, StaticArray):
-        return [constant(each) for each in array.aux.elements]
-    is_literal = array.op is ops.NEW_ARRAY and array in solver.nodes
-    return array.args if is_literal and not solver.origins.made_by(array, k.ARRAY).marks & CHANGED else []
+        return list(map(constant, array.aux.elements)) if len(array.aux.elements) <= _MOST_APPENDED else []
+    # Specialisation gives other makers the same operation, and their elements may be stored later.
+    is_literal = array in solver.nodes and solver.nodes[array].rule is new_array
+    is_short = is_literal and len(array.args) <= _MOST_APPENDED
+    return array.args if is_short and not solver.origins.made_by(array, k.ARRAY).marks & CHANGED else []

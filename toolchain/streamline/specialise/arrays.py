@@ -9,6 +9,7 @@ from toolchain.streamline.analysis.facts import NOTHING, Fact, join
 from toolchain.streamline.analysis.origins import ESCAPED, GROWS, PUSHED, STONE
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.peepholes import integer_in
+from toolchain.streamline.reuse.copies import few_elements_of
 from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.keyed import get_by_key, set_by_key
@@ -69,9 +70,10 @@ class _Array:
     def _past(self, offset: int) -> Slot:
         return self.elements._replace(word=ELEMENTS_WORD + offset)
 
-    def append(self, added: list[Value], length: Value, growth: Fallback) -> None:
+    def append(self, added: list[Value], length: Value, growth: Fallback | None = None) -> None:
         longer = self.context.emit(unchecked.INT_ADD, [length, constant(len(added))])
-        growth.require(self.context.emit(unchecked.HAS_ROOM, [self.items, longer]))
+        if growth:
+            growth.require(self.context.emit(unchecked.HAS_ROOM, [self.items, longer]))
         for offset, stored in enumerate(added):
             whole_word = self._past(offset)._replace(used_bytes=0)  # spare room is not cleared
             self.context.emit(unchecked.STORE_ELEMENT, [self.items, length, stored], whole_word)
@@ -228,21 +230,41 @@ def array_for_range(context: Specialiser, value: Value) -> Value | None:
     return context.keep(value)
 
 
+def _spare_room(context: Specialiser, copy: Value) -> int:
+    """A copy that is going to be pushed onto starts with some."""
+    return _FIRST_ROOM if context.origins.made_by(copy, k.ARRAY).marks & (PUSHED | ESCAPED) == PUSHED else 0
+
+
 def copy(context: Specialiser, value: Value) -> Value | None:
-    """A copy that is going to be pushed onto starts with some room."""
-    if context.origins.made_by(value, k.ARRAY).marks & (PUSHED | ESCAPED) == PUSHED:
-        value.args[-1] = constant(_FIRST_ROOM)
+    value.args[-1] = constant(_spare_room(context, value))
     return context.generic(value)
 
 
-def take_range(context: Specialiser, value: Value) -> Value | None:
-    source, start, count, _ = value.args
-    dropped = integer_in(start)
-    if not dropped or dropped > unchecked.MOST_DROPPED or not context.guards_pay:
+def concatenate(context: Specialiser, value: Value) -> Value | None:
+    """A short literal at the end is never made."""
+    added = few_elements_of(context.solver, value.args[1])
+    if not (added and context.guards_pay):
         return copy(context, value)
-    fact = context.facts_of(value)[0]
+    length = _Array(context, value.args[0], context.facts_of(value)[0]).length()
+    room = constant(len(added) + _spare_room(context, value))
+    result = context.describe(
+        context.emit(ops.COPY_RANGE, [value.args[0], constant(0), length, room]), context.fact_of(value)
+    )
+    _Array(context, result, context.fact_of(value)).append(added, length)
+    return result
+
+
+def take_range(context: Specialiser, value: Value) -> Value | None:
+    """A start that varies is mostly 1, as where a log is cut to its last few lines after each push."""
+    source, start, count, _ = value.args
+    fact, starts = context.facts_of(value)[:2]
+    dropped = starts.low if starts.low == starts.high else 1
+    if not (0 < dropped <= min(starts.high, unchecked.MOST_DROPPED) and context.guards_pay):
+        return copy(context, value)
     array = _Array(context, source, fact)
-    slow = Fallback(context, lambda: copy(context, value))
+    slow = Fallback(context, lambda: copy(context, value), cold=starts.low == starts.high)
+    if starts.low < starts.high:
+        slow.require(context.emit(ops.SAME, [start, constant(dropped)]))
     slow.require(context.emit(ops.SAME, [context.emit(unchecked.INT_ADD, [count, start]), array.length()]))
     has_pointers = bool(context.origins.kinds_of(array.contents) & k.HEAP)
     slow.require(context.emit(unchecked.FRONTS_MAY_MOVE, [], has_pointers))

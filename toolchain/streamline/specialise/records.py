@@ -12,8 +12,8 @@ from toolchain.mcode.primitives.tables import RECORD_RESERVE
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
 from toolchain.streamline.analysis.merges import merged_shape, plain_shapes
 from toolchain.streamline.analysis.origins import ESCAPED, STONE, Origin
+from toolchain.streamline.dictionaries.scratch import RESERVED_KEYS
 from toolchain.streamline.edit import Fallback
-from toolchain.streamline.objects.dictionaries import RESERVED_KEYS
 from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.key_order import Store, note_if_vacant

@@ -72,7 +72,7 @@ class _PointRewriter(Rewriter):
 
     def _on_points(self, value: Value) -> Value | None:
         op = value.op
-        points = [point for arg in value.args if (point := _point_of(arg))]
+        points = [point for arg in value.args if (point := point_of(arg))]
         if op is texts.SEARCH_TEXT and value.args[1].op is ops.CHARACTER and _is_listed(value):
             if self.original.cold or self.function.weight * self.original.weight < _LEAST_RUNS_FOR_TABLE:
                 return None
@@ -93,7 +93,7 @@ class _PointRewriter(Rewriter):
         return points[0] if op in (ops.FIRST_CODE_POINT, ops.SOLE_CODE_POINT) else None
 
 
-def _point_of(value: Value) -> Value | None:
+def point_of(value: Value) -> Value | None:
     if value.op is ops.CONSTANT and value.kinds == k.TEXT and len(value.aux) == 1:
         return constant(ord(value.aux))
     return value.args[0] if value.op is ops.CHARACTER else None

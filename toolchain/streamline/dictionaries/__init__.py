@@ -1,0 +1,1 @@
+"""Passes over the records that have computed keys."""
