@@ -130,6 +130,7 @@ class Origins:
         self._constants: dict[tuple[type, Constant], Fact] = {}
         self._made: dict[tuple[Value, object], Origin] = {}
         self._long_lists: dict[int, list[Origin]] = {}  # the latest, as many operations see the same origins
+        self._gathered: dict[tuple[Origin, ...], Fact] = {}
         self._thawed: dict[Value, Fact] = {}
         for kind in TRACKED_KINDS:
             origin = self.add(kind, in_heap=kind != k.FRACTION)
@@ -199,6 +200,14 @@ class Origins:
                 self._long_lists.clear()
             self._long_lists[mask] = origins[:]
         return origins
+
+    def fact_of(self, origins: list[Origin]) -> Fact:
+        """Of the objects of some origins, all of one kind."""
+        if len(origins) == 1:
+            return origins[0].fact
+        if (key := tuple(origins)) not in self._gathered:
+            self._gathered[key] = Fact(origins[0].kind, origins=sum(origin.bit for origin in origins))
+        return self._gathered[key]
 
     def prototypes(self) -> int:
         """The origins that some record may inherit from."""

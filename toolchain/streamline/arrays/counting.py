@@ -9,6 +9,7 @@ from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.analysis.bounds import in_bounds
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Replacements, Use, find_uses, keep_only_edge, remove_replaced
+from toolchain.streamline.loops.counted import is_library_step
 from toolchain.streamline.tidy import tidy
 
 
@@ -52,7 +53,7 @@ def _only_counts(latch: Block) -> bool:
         return False
     (header,), (step,) = latch.preds, latch.body
     is_bare = header.succs[0] is latch and header.body == [header.control] and len(header.phis) == 1
-    return is_bare and step.op is ops.ADD and step.site is not None and step.site.is_library
+    return is_bare and is_library_step(step)
 
 
 def _stores_count(solver: Solver, fill: Value) -> bool:

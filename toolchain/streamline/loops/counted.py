@@ -19,3 +19,8 @@ def counter_of(loop: Loop[Block]) -> Value | None:
         return None
     exits = [successor for block in loop.blocks for successor in block.succs if successor not in loop.blocks]
     return counter if exits == [header.succs[1]] else None
+
+
+def is_library_step(value: Value) -> bool:
+    """The library adds 1 only to whole numbers, so such a step cannot disrupt."""
+    return value.op is ops.ADD and integer_in(value.args[1]) == 1 and value.site is not None and value.site.is_library

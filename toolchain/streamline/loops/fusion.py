@@ -25,7 +25,7 @@ from toolchain.streamline.edit import (
 )
 from toolchain.streamline.forwarding import NAMED_READS, may_change
 from toolchain.streamline.loops.copies import entry_of
-from toolchain.streamline.loops.counted import counter_of
+from toolchain.streamline.loops.counted import counter_of, is_library_step
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy
@@ -50,7 +50,7 @@ def fuse_loops(function: Function, origins_of: Callable[[Value], int], is_under_
     while steps < _MOST_STEPS and any(_fills_often(function, block) for block in function.blocks):
         if not _Fuser(function, origins_of, is_under_handler).step():
             break
-        tidy(function)
+        tidy(function, harmless=set(filter(is_library_step, function.values())))
         steps += 1
     return steps > 0
 

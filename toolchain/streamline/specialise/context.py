@@ -122,7 +122,7 @@ class Specialiser(Folder):
     def load(self, holder: Value, origins: list[Origin], word: int, memory: int, result: Fact) -> Value:
         """Load a word that every object of these origins has."""
         loaded = self.describe(self.emit(unchecked.LOAD_SLOT, [holder], unchecked.Slot(word, memory)), result)
-        self.memory.safe_for[loaded] = Fact(origins[0].kind, origins=sum(origin.bit for origin in origins))
+        self.memory.safe_for[loaded] = self.origins.fact_of(origins)
         return loaded
 
     def all_of(self, receiver: Fact) -> int:

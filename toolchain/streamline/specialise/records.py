@@ -85,7 +85,7 @@ def _dispatch(
 
 
 def _looked_up(context: Specialiser, origins: list[Origin], key: str) -> Fact:
-    return context.solver.look_up_all(Fact(k.RECORD, origins=sum(origin.bit for origin in origins)), key)
+    return context.solver.look_up_all(context.origins.fact_of(origins), key)
 
 
 def _read(context: Specialiser, record: Value, fact: Fact, key: str, depth: int = 0) -> Value | None:
