@@ -3,12 +3,14 @@
 
 #include "macros.inc"
 
+#define SHORTEST_SHIFTED 12 /* bytes that are worth saving registers for */
+
 /* Copies upwards, reading each piece before it writes it, which memmove relies on. */
 routine memcpy
   mov r12, r0
   eor r3, r0, r1
   tst r3, #3
-  bne .Lcopy_bytes
+  bne .Lunlike
 .Lalign:
   tst r1, #3
   beq .Laligned
@@ -42,6 +44,35 @@ routine memcpy
   strbhs r3, [r12], #1
   bhi .Lcopy_bytes
   bx lr
+
+  /* The CPU has no unaligned load, so each word is put together from two. */
+.Lunlike:
+  cmp r2, #SHORTEST_SHIFTED
+  blo .Lcopy_bytes
+1:
+  tst r12, #3
+  ldrbne r3, [r1], #1
+  strbne r3, [r12], #1
+  subne r2, r2, #1
+  bne 1b
+  push {r4-r6}
+  and r4, r1, #3
+  sub r1, r1, r4
+  lsl r4, r4, #3
+  rsb r5, r4, #32
+  ldr r3, [r1]
+  sub r2, r2, #4
+2:
+  lsr r6, r3, r4
+  ldr r3, [r1, #4]!
+  orr r6, r6, r3, lsl r5
+  str r6, [r12], #4
+  subs r2, r2, #4
+  bhs 2b
+  add r1, r1, r4, lsr #3
+  add r2, r2, #4
+  pop {r4-r6}
+  b .Lcopy_bytes
   .size memcpy, . - memcpy
 
 routine memmove

@@ -94,6 +94,19 @@ PIT_INLINE void copy_blocks(uint8_t *to, const uint8_t *from, const uint8_t *end
 #endif
 }
 
+/* Copies at least one character, from anywhere in a word to the start of one. It writes whole words. */
+PIT_INLINE void copy_characters(uint8_t *to, const uint8_t *from, uint32_t length) {
+  uint32_t skipped_bits = (uintptr_t)from % 4 * 8;
+  const uint32_t *source = (const void *)(from - skipped_bits / 8);
+  uint32_t *target = (void *)to, word = *source++;
+  while ((const uint8_t *)source < from + length) {
+    uint32_t next = *source++;
+    *target++ = word >> skipped_bits | next << 1 << (31 - skipped_bits);
+    word = next;
+  }
+  if ((uint8_t *)target < to + length) *target = word >> skipped_bits;
+}
+
 /* Adds at least one character from the start of a word. It writes the whole of the last word that it needs. */
 PIT_INLINE void append_words(uint8_t *to, const uint8_t *from, uint32_t length) {
   const uint32_t *source = (const void *)from;
@@ -194,12 +207,7 @@ PIT_WARM Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
   if (length == 1 && characters[from] < 128) return pit_ascii_text(characters[from]);
   if (!pit_nursery_has(sizeof(PitText) + LEAST_VIEW_LENGTH)) return slice_any(text, from, to);
   Value part = pit_take_narrow_text(length);
-  uint8_t *target = flat_of(part)->characters;
-  if ((uintptr_t)(characters + from) % 4) {
-    pit_copy_narrow(target, characters + from, length);
-  } else {
-    copy_words(target, characters + from, target + length);
-  }
+  copy_characters(flat_of(part)->characters, characters + from, length);
   return part;
 }
 

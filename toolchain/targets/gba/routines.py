@@ -32,7 +32,7 @@ _LONG_RUNNING = re.compile(
 )
 _LONG_RUNNING_WORTH = 8
 _MOST_ROOM = 0.5
-_DOUBLING_BYTES = 1024  # each time that this much is taken, the next function must be twice as busy
+_DOUBLING_BYTES = 1536  # each time that this much is taken, the next function must be twice as busy
 _VENEER_BYTES = 16  # that the linker may add for each function called
 
 _FUNCTION = re.compile(r"\w+ .{6}F (\S+)\t(\w+) (?:\.hidden )?(\S+)")
