@@ -150,6 +150,21 @@ _DICTIONARIES = [
         "if (#bool) D.a[] = #int\nprint(D[#entry], D.c[#word], array(D), D)",
         new="D:any",
     ),
+    Rule(
+        "A = [{a: #int, b: #any}, {b: #int, a: 1, c: #text}, {}, #bool ? {c: 2} : #rec]\nfor (I = 0; I < 9; I++) {\n"
+        "R = A[I & 3]\narrfor(array(R), K => {\nprint(K, R[K])\n})\n#body\n}",
+        2,
+        new="A:any R:any I:int",
+        let="K:name",
+        sees="I:int",
+        repeats=9,
+    ),
+    Rule(
+        "A = [{a: #int, b: #any}, {b: #int, a: 1}]\n"
+        "arrfor(A, R => arrfor(array(R), K => {\nprint(R[K])\nR.#plain = #int\n}))",
+        new="A:any",
+        let="K:name R:name",
+    ),
     Rule("stone(#dict)", rare=True),
 ]
 _DICTIONARIES += [

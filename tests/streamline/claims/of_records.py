@@ -254,4 +254,12 @@ CLAIMS = {
         lambda program: hot_ops(program)["add_key"],
         replacing(dense._Survey, "_are_few", lambda *_: True),
     ),
+    "a loop over a record's keys reads its fields by position": Claim(
+        """def COSTS = [{a: 1}, {b: 2}, {c: 3}, {d: 4}, {e: 5}, {f: 6}, {g: 7}, {h: 8}, {i: 9}, {j: 1, a: 2}]
+        var n = 0
+        for (var i = 0; i < 99; i++) arrfor(COSTS, cost => arrfor(array(cost), key => { n ^= cost[key] }))
+        print(n)""",
+        lacks("get_index"),
+        replacing(keyed, "_position_in_keys", lambda *_: None),
+    ),
 }

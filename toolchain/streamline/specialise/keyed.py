@@ -8,12 +8,12 @@ from collections.abc import Callable
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Bits, Marker, StaticArray
+from toolchain.mcode.constants import Bits, Marker, Shape, StaticArray
 from toolchain.mcode.ir import Block, Value, constant
 from toolchain.mcode.primitives import tables
 from toolchain.mcode.unchecked import Slot
 from toolchain.streamline.analysis.origins import CHANGED, COMPARED, Origin
-from toolchain.streamline.edit import Fallback
+from toolchain.streamline.edit import Fallback, identity
 from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.fields_by_key import FieldsByKey
@@ -128,7 +128,43 @@ class _Access:
         return any(may_be_vacant(self.context, origin, key) for origin in self.origins for key in self.fields.keys)
 
 
+def _position_in_keys(context: Specialiser, read: Value) -> Value | None:
+    """The `i` of `r[array(r)[i]]`, if that list is as it was made, and `i` is inside it."""
+    record, key = read.args
+    element = key.args[0] if key.op is tables.KEY_TEXT else key
+    if (
+        element.op is not ops.GET_INDEX
+        or element not in context.solver.nodes
+        or context.fact_of(element).kinds & k.NULL
+    ):
+        return None
+    keys, position = element.args
+    if keys.op not in (ops.KEYS, tables.STORED_KEYS) or identity(keys.args[0]) != identity(record):
+        return None
+    return None if context.origins.made_by(keys, k.ARRAY).marks & CHANGED else position
+
+
+def _get_by_position(context: Specialiser, read: Value) -> Value | None:
+    """A loop over a record's keys needs no search, if its fields lie in the order that they are listed in."""
+    position = _position_in_keys(context, read)
+    receiver = context.facts_of(read)[0]
+    if not position or receiver.kinds != k.RECORD:
+        return None
+    origins = context.origins.among(receiver, k.RECORD)
+    for origin in origins:
+        if not origin.shape or not has_fixed_keys(context, origin):
+            return None
+        if context.knowledge.layouts[origin] != Shape(origin.shape.keys):
+            return None
+    names = dict.fromkeys(key for origin in origins for key in context.knowledge.layouts[origin].keys)
+    first_field = Slot(1, context.memory.of(origins, *names, places.ANY_FIELD))
+    found = context.emit(unchecked.LOAD_ELEMENT, [read.args[0], position], first_field)
+    return context.describe(found, context.fact_of(read))
+
+
 def get_by_key(context: Specialiser, value: Value) -> Value | None:
+    if found := _get_by_position(context, value):
+        return found
     access = _Access(context, value)
 
     def load_entry(found: Value) -> Value:
