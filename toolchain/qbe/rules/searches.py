@@ -18,8 +18,7 @@ from toolchain.qbe.rules.calls import call_primitive
 from toolchain.qbe.rules.objects import store_with_barrier
 
 _TEXT_MAKERS = (ops.TEXT_CONCAT, COPY_TEXT, JOIN_TEXTS)
-_LEAST_RUNS = 30
-_LEAST_ADDITIONS = 8  # they lie behind several tests, so their weights come out low
+_LEAST_RUNS = 8  # a search often lies behind several tests, so its weight comes out low
 _COLLISIONS = 0.3  # of probes
 
 
@@ -92,9 +91,9 @@ class _Search:
         return self.found.finish(0)
 
 
-def _pays(context: Context, least_runs: int = _LEAST_RUNS) -> bool:
+def _pays(context: Context) -> bool:
     """Only the console's tables always have slots of two bytes."""
-    is_hot = not context.block.cold and context.function.weight * context.block.weight >= least_runs
+    is_hot = not context.block.cold and context.function.weight * context.block.weight >= _LEAST_RUNS
     return is_hot and context.layout.is_for_console
 
 
@@ -159,7 +158,7 @@ def _find_text(context: Context, value: Value) -> Temp | None:
 
 @rule(ADD_KEY)
 def _add_key(context: Context, value: Value) -> Temp | None:
-    if not (value.aux and _pays(context, _LEAST_ADDITIONS)):
+    if not (value.aux and _pays(context)):
         return call_primitive(context, value)
     search, (_, key, stored) = _Search(context, value, absences=0.1), value.args
     call = search.absent  # there is no table yet
