@@ -38,9 +38,14 @@ def _start(work: Callable[[Share], Result], share: Share, cleanup: ExitStack) ->
                 pipe.flush()
             finally:
                 os._exit(0)
-    cleanup.callback(os.waitpid, child, 0)
-    cleanup.callback(os.kill, child, signal.SIGKILL)
+    cleanup.callback(_end, child)
     return answer
+
+
+def _end(child: int) -> None:
+    with suppress(ProcessLookupError, ChildProcessError):  # it has gone by itself if SIGCHLD is ignored
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
 
 
 def _answer(work: Callable[[Share], Result], share: Share, pipe: BinaryIO | None) -> Result:

@@ -262,4 +262,11 @@ CLAIMS = {
         lacks("get_index"),
         replacing(keyed, "_position_in_keys", lambda *_: None),
     ),
+    "an actor that may be one of many keeps its dictionary small": Claim(
+        """def seen = {}
+        for (var i = 0; i < 999; i++) seen[text(i)] = i
+        if (!seen[text(0)]) $start(() => null, "main")""",
+        lambda program: hot_ops(program)["add_key"],
+        replacing(dense, "_MOST_WORDS_FOR_CHILDREN", dense._MOST_WORDS),
+    ),
 }

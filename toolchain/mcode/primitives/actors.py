@@ -11,7 +11,7 @@ _TAKES_CALLBACK = WRITES | KEEPS | ALLOCATES | DISRUPTS
 primitive("actor_self", (), ACTOR, ALLOCATES)
 primitive("actor_overling", (), ACTOR | NULL, ALLOCATES)
 # The listener gets a number for the kind of notice, then the child or the reason. The integer names a program.
-primitive("actor_start", (FUNCTION, INT), 0, _TAKES_CALLBACK)
+START = primitive("actor_start", (FUNCTION, INT), 0, _TAKES_CALLBACK)
 primitive("actor_stop", (ACTOR | NULL,), 0, WRITES | DISRUPTS)
 primitive("actor_couple", (ACTOR,), 0, WRITES | ALLOCATES | DISRUPTS)
 

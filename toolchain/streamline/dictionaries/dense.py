@@ -12,6 +12,7 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Constant, kind_of
 from toolchain.mcode.ir import Function, KindTest, Value, constant
+from toolchain.mcode.primitives.actors import START
 from toolchain.streamline.analysis.callers import Callers
 from toolchain.streamline.analysis.facts import join
 from toolchain.streamline.analysis.origins import COPIED, DEEP_MARKS, IS_KEY, LISTED, Origin
@@ -22,6 +23,7 @@ from toolchain.streamline.edit import Fallback, Rewriter, count_uses
 from toolchain.streamline.tidy import tidy
 
 _MOST_WORDS = 2048  # of them all
+_MOST_WORDS_FOR_CHILDREN = 64  # in a program that starts actors, as it may start a hundred
 _MOST_REMADE = 1000  # words of one that is made again and again: a larger array would start in old space
 _MOST_TRIED = 20
 _MOST_HOLDERS = 4  # one inside the next
@@ -55,7 +57,7 @@ def index_dictionaries(solver: Solver, made_once: Container[Value]) -> bool:
     survey = _Survey(solver, made_once)
     families = dict.fromkeys(all_that_meet(seed, survey.meetings.values()) for seed in seeds[:_MOST_TRIED])
     plans = sorted(filter(None, map(survey.plan_for, families)), key=lambda plan: -plan.gain / plan.words)
-    room = _MOST_WORDS
+    room = _MOST_WORDS_FOR_CHILDREN if any(value.op is START for value in survey.places) else _MOST_WORDS
     chosen: dict[Value, _Plan] = {}
     for plan in plans:
         if plan.words <= room:
