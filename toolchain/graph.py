@@ -125,6 +125,7 @@ class Dominators(Generic[N]):
         return sorted(self.order, key=self._number.__getitem__)
 
     def loops(self) -> dict[N, Loop[N]]:
+        """The innermost natural loop of each block that is in one."""
         if self._loops is None:
             self._loops = {}
             for head in self._heads:  # outer ones come first, so inner loops overwrite them
@@ -154,11 +155,6 @@ class Loop(Generic[N]):
         self.parent: Loop[N] | None = None
         self.depth = 1
         self.blocks: dict[N, None] = {}  # an ordered set, inner loops' blocks included
-
-
-def find_loops(dominators: Dominators[N]) -> dict[N, Loop[N]]:
-    """The innermost natural loop of each block that is in one."""
-    return dominators.loops()
 
 
 def callers_first(callees: dict[Caller, list[Caller]]) -> list[Caller]:

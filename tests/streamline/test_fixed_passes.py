@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from tests.lanes import options_for
-from toolchain.graph import Dominators, find_loops
+from toolchain.graph import Dominators
 from toolchain.pipeline import compile_program
 from toolchain.qbe.lower import lower_program
 from toolchain.streamline import stages
@@ -30,7 +30,7 @@ def busiest_loop(tmp_path, source):
     path = tmp_path / "main.ce"
     path.write_text(source)
     functions = lower_program(compile_program(path, OPTIONS), OPTIONS).functions
-    loops = [loop for each in functions for loop in find_loops(Dominators(each.blocks[0])).values()]
+    loops = [loop for each in functions for loop in Dominators(each.blocks[0]).loops().values()]
     adding = [loop for loop in loops if not any(each.op == "call" for each in usual_path(loop))]
     return Counter(each.op for each in usual_path(max(adding, key=lambda loop: loop.header.weight)))
 

@@ -11,7 +11,6 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from toolchain.graph import find_loops
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.constants import Shape
 from toolchain.mcode.ir import LIBRARY_PREFIX, Block, Exit, Function, Program, Site, Value, constant
@@ -47,7 +46,7 @@ def _size(blocks: Iterable[Block]) -> int:
 
 def _make_cold(function: Function) -> None:
     """Cold code is left as calls, and is a tenth as long as its inline paths would be. Short loops are spared."""
-    loops = find_loops(function.dominators())
+    loops = function.dominators().loops()
     short = [loop for loop in dict.fromkeys(loops.values()) if _size(loop.blocks) <= _LONGEST_WHOLE]
     # Their exits too, or the code after them would seem hardly ever to run.
     spared = {successor for loop in short for block in loop.blocks for successor in block.succs}

@@ -5,7 +5,7 @@ With no facts it knows nothing of aliasing but keys. Keeps: SSA.
 
 from collections.abc import Callable
 
-from toolchain.graph import find_loops, known_on_every_way
+from toolchain.graph import known_on_every_way
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, KEEPS, WRITES
@@ -29,7 +29,7 @@ _Known = dict[tuple[object, ...], tuple[Value, Value]]  # by operation and opera
 
 def forward_reads(function: Function, origins_of: Callable[[Value], int] = lambda _: -1) -> None:
     dominators = function.dominators()
-    loops = find_loops(dominators)
+    loops = dominators.loops()
     replacements: Replacements = {}
     at_end: dict[Block, _Known] = {}
 

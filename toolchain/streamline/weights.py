@@ -1,6 +1,6 @@
 """Estimate how often each block and function runs. Inlining, specialising and placement all spend by these figures."""
 
-from toolchain.graph import Loop, callers_first, find_loops
+from toolchain.graph import Loop, callers_first
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Exit, Function
 from toolchain.streamline.analysis.solver import Solver
@@ -23,7 +23,7 @@ def estimate_weights(solver: Solver) -> set[Block]:
     looping: set[Block] = set()
     call_counts = dict.fromkeys(solver.results, 0)
     for function in solver.results:
-        loops = find_loops(solver.dominators[function])
+        loops = solver.dominators[function].loops()
         looping.update(loops)
         _weigh_blocks(solver, function, loops)
         calls[function] = [

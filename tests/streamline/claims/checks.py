@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tests.lanes import options_for
 from toolchain import streamline
-from toolchain.graph import Dominators, find_loops
+from toolchain.graph import Dominators
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.effects import Op
 from toolchain.pipeline import compile_program
@@ -24,7 +24,7 @@ def compiled(tmp_path, source):
 
 
 def blocks_in_loops(functions):
-    return [block for function in functions for block in find_loops(Dominators(function.blocks[0])) if not block.cold]
+    return [block for function in functions for block in Dominators(function.blocks[0]).loops() if not block.cold]
 
 
 def hot_ops(program):

@@ -20,7 +20,9 @@ def match_removal(call: tree.Call) -> Removal | None:
     match [_operands(each) for each in _operands(call)]:
         case [[source, tree.Number(exact=0), start], [again, tree.Binary(operator="+") as end]]:
             is_count = (
-                isinstance(end.right, tree.Number) and isinstance(end.right.exact, int) and 0 < end.right.exact < 1 << 16
+                isinstance(end.right, tree.Number)
+                and isinstance(end.right.exact, int)
+                and 0 < end.right.exact < 1 << 16
             )
             if is_count and call.end - call.start <= _LONGEST and _agree(source, again) and _agree(start, end.left):
                 return Removal(source, start, end, end.right)

@@ -1,6 +1,6 @@
 """Divide a function into stretches in which no array gets shorter, so that a length read in one holds throughout."""
 
-from toolchain.graph import Dominators, find_loops
+from toolchain.graph import Dominators
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, KEEPS
 from toolchain.mcode.ir import Block, Value
@@ -12,7 +12,7 @@ class Stretches:
     def __init__(self, dominators: Dominators[Block]) -> None:
         self.homes = {value: block for block in dominators.order for value in block.phis + block.body}
         self.starts: dict[Value | Block, Value | Block] = {}  # for a value, and for the end of a block
-        loops = find_loops(dominators)
+        loops = dominators.loops()
         ends = {value for value in self.homes if value.op.effects & (CALLS | KEEPS) or value.op in _SHRINKING}
         shrinking = {self.homes[value] for value in ends}
         for block in dominators.order:

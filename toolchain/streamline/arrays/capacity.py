@@ -4,7 +4,7 @@ If the count is a constant and nothing sees the array meanwhile, it is made at i
 that length, as it does for `array(n, f)`.  Keeps: SSA.
 """
 
-from toolchain.graph import Loop, find_loops
+from toolchain.graph import Loop
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value, constant
 from toolchain.streamline.loops.counted import counter_of
@@ -31,7 +31,7 @@ def reserve_capacity(function: Function) -> None:
     if not empty:
         return
     dominators = function.dominators()
-    for block, loop in find_loops(dominators).items():
+    for block, loop in dominators.loops().items():
         for value in block.body:
             if value.op is not ops.PUSH or len(loop.header.preds) != 2:
                 continue
@@ -49,7 +49,7 @@ def widen_scratch_arrays(function: Function) -> None:
         return
     filled = [
         (value.args[0], loop.header.weight)
-        for block, loop in find_loops(function.dominators()).items()
+        for block, loop in function.dominators().loops().items()
         for value in block.body
         if value.op is ops.PUSH and value.args[0] in made and made[value.args[0]] not in loop.blocks
     ]

@@ -4,7 +4,7 @@ What is handed on is the array's `items`. Unless that grows again, no access nee
 much of its length as the builder had tested.  Keeps: SSA.
 """
 
-from toolchain.graph import Dominators, find_loops
+from toolchain.graph import Dominators
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.edit import Use, blocks_after, find_uses, homes_in
@@ -44,7 +44,7 @@ def _finish(dominators: Dominators[Block], array: Value, home: Block, uses: list
     handed = [use for use in uses if _hands_on(use.user, array)]
     if not handed:
         return False
-    loops = find_loops(dominators)
+    loops = dominators.loops()
     block = handed[0].block
     while not all(dominators.dominates(block, use.block) for use in handed) or loops.get(block) is not loops.get(home):
         if block is home:

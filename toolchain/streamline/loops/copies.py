@@ -1,6 +1,6 @@
 """Copy a loop, for a pass that then links the copy in."""
 
-from toolchain.graph import Dominators, Loop, find_loops
+from toolchain.graph import Dominators, Loop
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.edit import Replacements, block_like, copy_blocks, split_edge
 
@@ -12,7 +12,7 @@ _MOST_LOOPS = 40  # in one function
 
 def inner_loops(dominators: Dominators[Block]) -> list[Loop[Block]]:
     """Those that hold no other loop, and are not cold."""
-    loops = find_loops(dominators)
+    loops = dominators.loops()
     outer = {loop.parent for loop in loops.values()}
     return [loop for block, loop in loops.items() if block is loop.header and loop not in outer and not block.cold]
 

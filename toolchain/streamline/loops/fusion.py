@@ -6,7 +6,7 @@ So `reduce(array(filter(...)))` is one loop.  Needs: the facts that folding used
 from collections.abc import Callable
 from typing import NamedTuple
 
-from toolchain.graph import Loop, find_loops
+from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, INSPECTS, KEEPS, READS, WRITES
@@ -70,7 +70,7 @@ class _Fuser:
         self.origins_of = origins_of
         self.unseen = frozenset() if is_under_handler else PRIVATE_WRITES
         self.dominators = function.dominators()
-        self.loops = find_loops(self.dominators)
+        self.loops = self.dominators.loops()
         self.homes = homes_in(function)
         self.users = find_uses(function)
         self.changed: set[Block] = set()

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from toolchain.graph import Loop, find_loops
+from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS
@@ -76,7 +76,7 @@ def unroll_stages(functions: list[Function]) -> bool:
     loops = []
     for function in functions:
         stages = [(block, read) for block in function.blocks for read in block.body if _reads_stage(read)]
-        homes = find_loops(function.dominators()) if stages else {}
+        homes = function.dominators().loops() if stages else {}
         for block, read in stages:
             loop = homes.get(block)
             is_hot = not block.cold and function.weight * block.weight >= _HOT

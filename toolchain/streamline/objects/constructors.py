@@ -4,7 +4,6 @@ The allocation moves down to the last store that comes before any other use. Key
 Keeps: SSA.
 """
 
-from toolchain.graph import find_loops
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape
 from toolchain.mcode.ir import Block, Function, Value
@@ -26,7 +25,7 @@ def absorb_first_stores(function: Function) -> None:
     if not homes:
         return
     dominators = function.dominators()
-    loops = find_loops(dominators)
+    loops = dominators.loops()
     gone: dict[Value, Value | None] = {}  # to the allocation that takes its place
     replacements: Replacements = {}
     for record, uses in _find_uses(dominators.order, homes).items():

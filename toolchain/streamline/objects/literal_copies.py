@@ -5,7 +5,6 @@
 Needs: facts.  Keeps: SSA.  Breaks: facts.
 """
 
-from toolchain.graph import find_loops
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, DISRUPTS, WRITES
 from toolchain.mcode.ir import Function, Value, constant
@@ -41,7 +40,7 @@ def store_merged_keys(function: Function) -> None:
     if not any(value.op is ops.MERGE_RECORDS for value in function.values()):
         return
     uses = count_uses(function)
-    loops = find_loops(function.dominators())
+    loops = function.dominators().loops()
     empty = {  # one that is made outside the loop would gather a key on each trip
         value: loops.get(block)
         for block in function.blocks

@@ -7,7 +7,7 @@ Needs: facts.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from toolchain.graph import Dominators, find_loops
+from toolchain.graph import Dominators
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.analysis.callers import Callers
@@ -42,7 +42,7 @@ def find_part_uses(
         return None
     homes = {value: block for function in functions for block in function.blocks for value in block.body}
     dominators = {function: function.dominators() for function in functions}
-    loops = {block: loop for each in dominators.values() for block, loop in find_loops(each).items()}
+    loops = {block: loop for each in dominators.values() for block, loop in each.loops().items()}
     if any(loops.get(homes[made]) is not loops.get(homes[store]) for store, made in stores.items()):
         return None
     writes = {use.user for use in uses if use.user.op is ops.SET_FIELD}

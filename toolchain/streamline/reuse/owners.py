@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from toolchain.graph import Loop, find_loops
+from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import ALLOCATES, CALLS, WRITES
@@ -140,7 +140,7 @@ class Owners:
         if read.value.op is not ops.GET_INDEX:
             return False
         array, index = read.value.args
-        loop = find_loops(self.solver.dominators[read.function]).get(read.block)
+        loop = self.solver.dominators[read.function].loops().get(read.block)
         if not loop or not _counts_up(loop, index) or self.solver.nodes[array].fact.kinds & ~(k.ARRAY | k.NULL):
             return False
         home = self.variables.home_of(read.function, array)

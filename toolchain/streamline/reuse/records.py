@@ -8,7 +8,6 @@ Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 
 from typing import NamedTuple
 
-from toolchain.graph import find_loops
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Function, Value, constant
@@ -65,7 +64,7 @@ def split_stores(function: Function) -> None:
 
 def find_candidates(solver: Solver, function: Function) -> list[Candidate]:
     found = []
-    loops = find_loops(solver.dominators[function])
+    loops = solver.dominators[function].loops()
     reads: list[Point] = []
     for block in solver.dominators[function].order:
         if block.cold or block not in solver.live_blocks or function.weight * block.weight < _WARM:

@@ -1,6 +1,6 @@
 """What the walk of redundancy.py knows as it goes: where values are, the loops, and the tests already passed."""
 
-from toolchain.graph import Loop, find_loops
+from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS
@@ -37,7 +37,7 @@ class Walk:
 
     def _analyse(self) -> None:
         self.dominators = self.function.dominators()
-        self.loops = find_loops(self.dominators)
+        self.loops = self.dominators.loops()
 
     def _entries(self, loop: Loop[Block]) -> list[Block]:
         return [pred for pred in loop.header.preds if pred not in loop.blocks]

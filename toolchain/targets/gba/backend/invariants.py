@@ -1,6 +1,6 @@
 """Finds where an address that a loop does not change can be worked out ahead of it."""
 
-from toolchain.graph import Dominators, Loop, find_loops
+from toolchain.graph import Dominators, Loop
 from toolchain.qbe.il import Block, Call, Function, Operand, Temp
 
 _LEAST_GAIN = 2  # runs of the use for each entry of the loop
@@ -10,7 +10,7 @@ _SMALL_LOOP = 100  # instructions
 class Invariants:
     def __init__(self, function: Function) -> None:
         self.dominators = Dominators(function.blocks[0])
-        self._loops = find_loops(self.dominators)
+        self._loops = self.dominators.loops()
         self._homes = {
             instr.result.id: block for block in self._loops for instr in block.phis + block.body if instr.result
         }

@@ -6,7 +6,7 @@ register, so that their phis cost nothing.
 
 from __future__ import annotations
 
-from toolchain.graph import Dominators, Loop, find_loops
+from toolchain.graph import Dominators, Loop
 from toolchain.qbe.il import Symbol
 from toolchain.targets.gba.backend.liveness import Liveness
 from toolchain.targets.gba.backend.machine import (
@@ -123,7 +123,7 @@ class Lifetimes:
         self._join_webs()
         self.loops: dict[Block, LoopFacts] = {}  # the innermost loop of each block
         if liveness.has_loops:
-            innermost = find_loops(Dominators(routine.blocks[0]))
+            innermost = Dominators(routine.blocks[0]).loops()
             summaries = {loop: LoopFacts(loop, self) for block, loop in innermost.items() if block is loop.header}
             for loop, summary in summaries.items():
                 summary.outer = summaries[loop.parent] if loop.parent else None

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from toolchain.graph import find_loops, known_on_every_way
+from toolchain.graph import known_on_every_way
 from toolchain.layout.encoding import WORD_MASK
 from toolchain.qbe import il
 from toolchain.qbe.il import Operand, Symbol, Temp
@@ -36,7 +36,7 @@ class ThumbSelector(Selector):
         self.latest: tuple[Inst, str, Operand, Operand] | None = None  # the last sum or difference
         self._bases_at_end: dict[il.Block, _Bases] = {}
         self._dominators = self.invariants.dominators
-        self._loops = find_loops(self._dominators)
+        self._loops = self._dominators.loops()
         self._ahead: il.Block | None = None  # where the block in hand has its constants made
         self._hoisted: dict[tuple[il.Block, int], int] = {}
 
