@@ -1,8 +1,10 @@
 /* Making and comparing texts.
  *
- * A text that a program sees is either flat, with less than a word to spare, or a view. A buffer is a flat text with at
- * least a word to spare, and it can grow in place: its length says how much of it is in use. It is seen only through
- * views, or else only by one variable of compiled code, which extends it and seals it before anything else sees it.
+ * A text that a program sees is either flat, with less than a word to spare, or
+ * a view. A buffer is a flat text with at least a word to spare, and it can
+ * grow in place: its length says how much of it is in use. It is seen only
+ * through views, or else only by one variable of compiled code, which extends
+ * it and seals it before anything else sees it.
  */
 #include "core/text.h"
 
@@ -13,7 +15,8 @@
 
 /* Below this length a copy is about as small as a view. */
 #define LEAST_VIEW_LENGTH 24
-/* Below this length, copying the words of a text that is appended to is about as quick as sharing them. */
+/* Below this length, copying the words of a text that is appended to is about
+ * as quick as sharing them. */
 #define LEAST_SHARED_LENGTH 64
 #define FIRST_SPARE_BYTES 32
 #define MOST_TEXT_BYTES (1u << 26)
@@ -22,8 +25,7 @@ const PitText pit_empty_text = {PIT_STONE | PIT_HEADER(PIT_TEXT, PIT_TEXT_PREFIX
 
 /* The GBA's are in rom/ascii_texts.s. */
 #ifndef PIT_GBA
-#define ASCII_HASH(c) \
-  ((c) >= '0' && (c) <= '9' ? PIT_LONE_CODE((c) - '0') : PIT_FINISHED_HASH(PIT_HASH_STEP(1, c)))
+#define ASCII_HASH(c) ((c) >= '0' && (c) <= '9' ? PIT_LONE_CODE((c) - '0') : PIT_FINISHED_HASH(PIT_HASH_STEP(1, c)))
 #define ASCII_1(c) {PIT_STONE | PIT_HEADER(PIT_TEXT, 4), 2, ASCII_HASH(c), (c)}
 #define ASCII_4(c) ASCII_1(c), ASCII_1(c + 1), ASCII_1(c + 2), ASCII_1(c + 3)
 #define ASCII_16(c) ASCII_4(c), ASCII_4(c + 4), ASCII_4(c + 8), ASCII_4(c + 12)
@@ -94,7 +96,8 @@ PIT_INLINE void copy_blocks(uint8_t *to, const uint8_t *from, const uint8_t *end
 #endif
 }
 
-/* Copies at least one character, from anywhere in a word to the start of one. It writes whole words. */
+/* Copies at least one character, from anywhere in a word to the start of one.
+ * It writes whole words. */
 PIT_INLINE void copy_characters(uint8_t *to, const uint8_t *from, uint32_t length) {
   uint32_t skipped_bits = (uintptr_t)from % 4 * 8;
   const uint32_t *source = (const void *)(from - skipped_bits / 8);
@@ -107,7 +110,8 @@ PIT_INLINE void copy_characters(uint8_t *to, const uint8_t *from, uint32_t lengt
   if ((uint8_t *)target < to + length) *target = word >> skipped_bits;
 }
 
-/* Adds at least one character from the start of a word. It writes the whole of the last word that it needs. */
+/* Adds at least one character from the start of a word. It writes the whole of
+ * the last word that it needs. */
 PIT_INLINE void append_words(uint8_t *to, const uint8_t *from, uint32_t length) {
   const uint32_t *source = (const void *)from;
   uint32_t used_bits = (uintptr_t)to % 4 * 8;
@@ -134,12 +138,21 @@ PIT_INLINE PitSpan part_of(Value text, uint32_t from, uint32_t to) {
   return (PitSpan){span.characters + bytes_for(from, span.wide), to - from, span.wide};
 }
 
-static Value new_view(Value buffer, uint32_t start, uint32_t length) {
+PIT_INLINE Value fill_view(Value view, Value buffer, uint32_t start, uint32_t length) {
+  *(PitTextView *)pit_to_pointer(view) =
+      (PitTextView){PIT_HEADER(PIT_TEXT_VIEW, 4), pit_from_int((int32_t)length), buffer, pit_from_int((int32_t)start)};
+  return view;
+}
+
+__attribute__((noinline)) static Value allocate_view(Value buffer, uint32_t start, uint32_t length) {
   PIT_ROOTS(&buffer);
   Value view = pit_allocate(sizeof(PitTextView));
-  *(PitTextView *)pit_to_pointer(view) = (PitTextView){
-      PIT_HEADER(PIT_TEXT_VIEW, 4), pit_from_int((int32_t)length), buffer, pit_from_int((int32_t)start)};
-  return view;
+  return fill_view(view, buffer, start, length);
+}
+
+PIT_INLINE Value new_view(Value buffer, uint32_t start, uint32_t length) {
+  if (PIT_RARELY(!pit_nursery_has(sizeof(PitTextView)))) return allocate_view(buffer, start, length);
+  return fill_view(pit_nursery_take(sizeof(PitTextView)), buffer, start, length);
 }
 
 PIT_WARM Value pit_text_from_code_point(uint32_t code_point) {
@@ -168,7 +181,8 @@ Value pit_text_from_utf8(const char *utf8, uint32_t bytes) {
 
 Value pit_text_from_c(const char *utf8) { return pit_text_from_utf8(utf8, pit_c_length(utf8)); }
 
-/* One wide character in a line should not slow down all the words that are cut from it. */
+/* One wide character in a line should not slow down all the words that are cut
+ * from it. */
 static bool needs_width(PitSpan span) {
   for (uint32_t index = 0; span.wide && index < span.length; index++) {
     if (pit_span_at(span, index) > 255) return true;
@@ -176,39 +190,39 @@ static bool needs_width(PitSpan span) {
   return false;
 }
 
-static Value copy_part(Value text, uint32_t from, uint32_t to) {
+__attribute__((noinline)) static Value copy_part(Value text, uint32_t from, uint32_t to) {
+  if (to - from == 1) return pit_text_from_code_point(pit_text_at(text, from));
   PIT_ROOTS(&text);
   Value copy = pit_text_new(to - from, needs_width(part_of(text, from, to)));
   if (to > from) copy_span(copy, 0, part_of(text, from, to));
   return copy;
 }
 
-__attribute__((noinline)) static Value slice_any(Value text, uint32_t from, uint32_t to) {
-  uint32_t length = to - from;
-  if (length == pit_text_length(text)) return text;
-  if (length == 1) return pit_text_from_code_point(pit_text_at(text, from));
-  Value buffer = text;
-  uint32_t start = from;
-  if (pit_text_is_view(text)) {
-    const PitTextView *view = pit_to_pointer(text);
-    buffer = view->buffer;
-    start += (uint32_t)pit_to_int(view->start);
-  }
-  /* A view keeps its whole buffer alive, which costs nothing in ROM. */
-  bool wastes_little = pit_header(buffer) & PIT_STONE || length >= pit_text_length(buffer) / 2;
-  return length >= LEAST_VIEW_LENGTH && wastes_little ? new_view(buffer, start, length) : copy_part(text, from, to);
-}
-
-PIT_WARM Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
+/* It is not empty. */
+PIT_INLINE Value flat_part(Value text, uint32_t from, uint32_t length) {
   const uint8_t *characters = pit_narrow_characters(text);
-  uint32_t length = to - from;
-  if (!length) return PIT_EMPTY_TEXT;
-  if (!characters || length >= LEAST_VIEW_LENGTH) return slice_any(text, from, to);
+  if (PIT_RARELY(!characters || length > PIT_LONGEST_QUICK_TEXT || !pit_nursery_has(PIT_TEXT_BYTES(length)))) {
+    return copy_part(text, from, from + length);
+  }
   if (length == 1 && characters[from] < 128) return pit_ascii_text(characters[from]);
-  if (!pit_nursery_has(sizeof(PitText) + LEAST_VIEW_LENGTH)) return slice_any(text, from, to);
   Value part = pit_take_narrow_text(length);
   copy_characters(flat_of(part)->characters, characters + from, length);
   return part;
+}
+
+PIT_WARM Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
+  uint32_t length = to - from;
+  if (!length) return PIT_EMPTY_TEXT;
+  if (PIT_RARELY(length >= LEAST_VIEW_LENGTH)) {
+    if (length == pit_text_length(text)) return text;
+    const PitTextView *view = pit_to_pointer(text);
+    Value buffer = pit_text_is_view(text) ? view->buffer : text;
+    /* A view keeps its whole buffer alive, which costs nothing in ROM. */
+    if (pit_header(buffer) & PIT_STONE || length >= pit_text_length(buffer) / 2) {
+      return new_view(buffer, buffer == text ? from : from + (uint32_t)pit_to_int(view->start), length);
+    }
+  }
+  return flat_part(text, from, length);
 }
 
 PIT_WARM Value pit_copy_text(Value text) {
@@ -220,9 +234,7 @@ PIT_WARM Value pit_copy_text(Value text) {
   return copy;
 }
 
-Value pit_text_flatten(Value text) {
-  return pit_text_is_view(text) ? copy_part(text, 0, pit_text_length(text)) : text;
-}
+Value pit_text_flatten(Value text) { return pit_text_is_view(text) ? copy_part(text, 0, pit_text_length(text)) : text; }
 
 __attribute__((noinline)) static Value concat_any(Value left, Value right) {
   PitSpan tail = span_of(right);
@@ -238,18 +250,36 @@ __attribute__((noinline)) static Value concat_any(Value left, Value right) {
     was_appended_to = start + left_length == pit_text_length(view->buffer);
     if (was_appended_to && has_room(view->buffer, tail.length, tail.wide)) {
       append_span(view->buffer, tail);
-      return new_view(view->buffer, start, length);
+      return allocate_view(view->buffer, start, length);
     }
   }
 
   PIT_ROOTS(&left, &right);
   bool wide = tail.wide || span_of(left).wide;
-  /* Most joins happen once, so only a text that is joined to again gets room to grow. */
+  /* Most joins happen once, so only a text that is joined to again gets room to
+   * grow. */
   Value joined = was_appended_to ? new_buffer(length, wide) : pit_text_new(length, wide);
   copy_span(joined, 0, span_of(left));
   copy_span(joined, left_length, span_of(right));
   flat_of(joined)->length = pit_from_int((int32_t)length);
-  return was_appended_to || length >= LEAST_SHARED_LENGTH ? new_view(joined, 0, length) : joined;
+  return was_appended_to || length >= LEAST_SHARED_LENGTH ? allocate_view(joined, 0, length) : joined;
+}
+
+PIT_INLINE bool ends_with_buffer(const PitTextView *view) {
+  return view->start + view->length == flat_of(view->buffer)->length;
+}
+
+/* For views, and for a long result. The left one is not empty. */
+PIT_WARM static Value concat_parts(Value left, Value right) {
+  const uint8_t *head = pit_narrow_characters(left), *tail = pit_narrow_characters(right);
+  uint32_t head_length = pit_text_length(left), length = head_length + pit_text_length(right);
+  bool is_quick = head && tail && length > head_length && length <= PIT_LONGEST_QUICK_TEXT;
+  bool was_appended_to = pit_text_is_view(left) && ends_with_buffer(pit_to_pointer(left));
+  if (!is_quick || was_appended_to || !pit_nursery_has(PIT_TEXT_BYTES(length))) return concat_any(left, right);
+  Value joined = pit_take_narrow_text(length);
+  copy_characters(flat_of(joined)->characters, head, head_length);
+  memcpy(flat_of(joined)->characters + head_length, tail, length - head_length);
+  return length >= LEAST_SHARED_LENGTH ? new_view(joined, 0, length) : joined;
 }
 
 /* The right one is flat, narrow and not empty. */
@@ -258,16 +288,13 @@ PIT_WARM static Value append_to_view(Value left, Value right) {
   if (!pit_text_is_view(left) || !pit_nursery_has(sizeof *view)) return concat_any(left, right);
   PitText *buffer = flat_of(view->buffer);
   uint32_t more = pit_text_length(right);
-  if (buffer->hash & 1 || view->start + view->length != buffer->length || !has_room(view->buffer, more, false)) {
-    return concat_any(left, right);
-  }
+  if (buffer->hash & 1 || !ends_with_buffer(view) || !has_room(view->buffer, more, false))
+    return concat_parts(left, right);
   uint8_t *end = buffer->characters + pit_to_int(buffer->length);
   buffer->length += flat_of(right)->length;
-  Value joined = pit_nursery_take(sizeof *view);
-  *(PitTextView *)pit_to_pointer(joined) =
-      (PitTextView){PIT_HEADER(PIT_TEXT_VIEW, 4), view->length + flat_of(right)->length, view->buffer, view->start};
   pit_copy_narrow(end, flat_of(right)->characters, more);
-  return joined;
+  uint32_t start = (uint32_t)pit_to_int(view->start);
+  return fill_view(pit_nursery_take(sizeof *view), view->buffer, start, pit_text_length(left) + more);
 }
 
 PIT_WARM static Value concat_narrow(Value left, Value right) {
@@ -275,10 +302,10 @@ PIT_WARM static Value concat_narrow(Value left, Value right) {
   uint32_t head_length = pit_text_length(left);
   if (!head_length) return right;
   uint32_t tail_length = pit_text_length(right);
-  if (!tail_length || tail->hash & 1) return concat_any(left, right);
+  if (!tail_length || tail->hash & 1) return concat_parts(left, right);
   if (head->hash & 1) return append_to_view(left, right);
   if (head_length + tail_length >= LEAST_SHARED_LENGTH || !pit_nursery_has(sizeof(PitText) + LEAST_SHARED_LENGTH)) {
-    return concat_any(left, right);
+    return concat_parts(left, right);
   }
   Value joined = pit_take_narrow_text(head_length + tail_length);
   uint8_t *end = flat_of(joined)->characters + head_length;
@@ -287,8 +314,8 @@ PIT_WARM static Value concat_narrow(Value left, Value right) {
   return joined;
 }
 
-/* Templates and appending loops mostly add a few narrow characters, and often just one. While the nursery has room
- * that needs no roots. */
+/* Templates and appending loops mostly add a few narrow characters, and often
+ * just one. While the nursery has room that needs no roots. */
 PIT_WARM Value pit_text_concat(Value left, Value right) {
   uint32_t point = pit_ascii_point(right);
   if (point >= 128) return concat_narrow(left, right);
@@ -305,7 +332,8 @@ PIT_WARM Value pit_text_concat(Value left, Value right) {
   return joined;
 }
 
-/* How many narrow characters a text can gain and still be a buffer. Negative if it is none, or has a hash to keep. */
+/* How many narrow characters a text can gain and still be a buffer. Negative if
+ * it is none, or has a hash to keep. */
 PIT_INLINE int32_t spare_bytes(const PitText *flat) {
   if (flat->hash) return -1;
   int32_t words = (int32_t)flat->header >> PIT_SIZE_SHIFT;
@@ -320,8 +348,8 @@ __attribute__((noinline)) static Value join_in_buffer(Value left, Value right) {
   return buffer;
 }
 
-/* The left one is not empty. A long text that has been sealed is shared from then on, as it may be sealed again and
- * again. */
+/* The left one is not empty. A long text that has been sealed is shared from
+ * then on, as it may be sealed again and again. */
 PIT_WARM static Value extend_by_text(Value left, Value right) {
   PitText *head = flat_of(left);
   const uint8_t *tail = pit_narrow_characters(right);

@@ -70,7 +70,7 @@ PIT_WARM static uint32_t join_narrow(Value elements, Value separator, uint8_t *s
     Value text = *piece++;
     if (pit_ascii_point(text) < 128 && next != limit) {
       *next++ = (uint8_t)pit_ascii_point(text);
-    } else if (pit_is_int(text) && limit - next > MOST_WHOLE_DIGITS) {
+    } else if (PIT_RARELY(pit_is_int(text)) && limit - next > MOST_WHOLE_DIGITS) {
       next = pit_write_signed(next, pit_to_int(text));
     } else {
       const uint8_t *characters = pit_value_is_text(text) ? pit_narrow_characters(text) : NULL;

@@ -7,6 +7,8 @@ blocks, by how often each byte is expected to run.
 import json
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
+from math import log2
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +33,9 @@ _LONG_RUNNING = re.compile(
     r"(pit_)?(split_(at_text|at_pattern|narrow|evenly)|join_(texts|narrow)|replace_text|try_pattern|(stored_)?keys|add_key|rebuild)"
 )
 _LONG_RUNNING_WORTH = 8
+# The program's own counts are guesses that can be far out. So they rank by this power, or the rare cases of the busiest
+# call would take all the room.
+_TRUST = 0.3
 _MOST_ROOM = 0.5
 _DOUBLING_BYTES = 1536  # each time that this much is taken, the next function must be twice as busy
 _VENEER_BYTES = 16  # that the linker may add for each function called
@@ -47,6 +52,14 @@ class Routine(NamedTuple):
     callees: list[str]
 
 
+class _Claim(NamedTuple):
+    rank: float
+    runs: float
+
+    def times(self, factor: float) -> "_Claim":
+        return _Claim(self.rank * factor, self.runs * factor)
+
+
 class Choice(NamedTuple):
     sections: list[str]
     iwram_bytes: int
@@ -56,24 +69,34 @@ def choose_routines(module: il.Module, demand: Demand, archive: Path, room: int)
     routines = _catalogue(archive)
     least = demand.least_runs(room * (1 - _MOST_ROOM / 2))
     is_scarce = demand.is_crowded(room * (1 - _MOST_ROOM))
-    runs = _expected_runs(module, routines, least, is_scarce)
+    claims = _claims(module, routines, least, is_scarce)
+
+    def limit_for(name: str) -> float:
+        return min(room * _MOST_ROOM, routines[name].size + _DOUBLING_BYTES * log2(claims[name].runs / least))
+
+    # The counts say how much room the runtime has earned, and the ranks which functions get it.
+    by_runs = sorted(claims, key=lambda name: -claims[name].runs)
+    earned = _fill(routines, by_runs, limit_for)
+    by_rank = sorted(claims, key=lambda name: -claims[name].rank)
+    return _fill(routines, by_rank, lambda _: earned.iwram_bytes)
+
+
+def _fill(routines: dict[str, Routine], names: list[str], limit_for: Callable[[str], float]) -> Choice:
     chosen: list[str] = []
     taken = 0
     called: set[str] = set()
-    for name in sorted(runs, key=runs.__getitem__, reverse=True):
-        if runs[name] < least * 2 ** (taken / _DOUBLING_BYTES):
-            break
+    for name in names:
         section, size, callees = routines[name]
         needed = size + -size % 4 + _VENEER_BYTES * len(set(callees) - called)
-        if section.startswith(_PLAIN) and section not in chosen and taken + needed <= room * _MOST_ROOM:
+        if section.startswith(_PLAIN) and section not in chosen and taken + needed <= limit_for(name):
             chosen.append(section)
             taken += needed
             called.update(callees)
     return Choice(chosen, taken)
 
 
-def _expected_runs(module: il.Module, routines: dict[str, Routine], least: float, is_scarce: bool) -> dict[str, float]:
-    """Of the functions that run at least that often. Within the runtime, only a function's busiest caller counts."""
+def _claims(module: il.Module, routines: dict[str, Routine], least: float, is_scarce: bool) -> dict[str, _Claim]:
+    """Of the functions that run at least that often. Within the runtime, only a function's strongest caller counts."""
     plain_share, warm_worth = (_SCARCE_PLAIN_SHARE, _SCARCE_WARM_WORTH) if is_scarce else (_PLAIN_SHARE, _WARM_WORTH)
     calls: defaultdict[str, float] = defaultdict(float)
     for function in module.functions:
@@ -82,23 +105,23 @@ def _expected_runs(module: il.Module, routines: dict[str, Routine], least: float
                 if instr.op == "call" and type(instr.args[0]) is il.Symbol:
                     calls[instr.args[0].name] += function.weight * block.weight
     warm = {name for name, routine in routines.items() if routine.section.startswith(_WARM)}
-    seen: dict[str, float] = {}
-    runs: dict[str, float] = {}
-    pending = list(calls.items())
+    seen: dict[str, _Claim] = {}
+    claims: dict[str, _Claim] = {}
+    pending = [(name, _Claim(count**_TRUST, count)) for name, count in calls.items()]
     while pending:
-        name, count = pending.pop()
-        if name not in routines or count * warm_worth * _LONG_RUNNING_WORTH < least or count <= seen.get(name, 0):
+        name, claim = pending.pop()
+        if name not in routines or claim.runs * warm_worth * _LONG_RUNNING_WORTH < least:
             continue
-        seen[name] = count
-        worth = (
-            count * (warm_worth if name in warm else 1) * (_LONG_RUNNING_WORTH if _LONG_RUNNING.fullmatch(name) else 1)
-        )
-        if worth >= least:
-            runs[name] = worth
+        if claim <= seen.get(name, _Claim(0, 0)):
+            continue
+        seen[name] = claim
+        worth = (warm_worth if name in warm else 1) * (_LONG_RUNNING_WORTH if _LONG_RUNNING.fullmatch(name) else 1)
+        if claim.runs * worth >= least:
+            claims[name] = claim.times(worth)
         pending += [
-            (callee, count * (_WARM_SHARE if callee in warm else plain_share)) for callee in routines[name].callees
+            (each, claim.times(_WARM_SHARE if each in warm else plain_share)) for each in routines[name].callees
         ]
-    return runs
+    return claims
 
 
 def names_in_iwram(archive: Path, choice: Choice) -> set[str]:
