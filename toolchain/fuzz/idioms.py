@@ -180,6 +180,19 @@ _DICTIONARIES += [
     for stored in ("I", "#any")
     for aside in ("S[] = {} in D", "if (#seldom) D = {{}}\nS[] = D[{}]")
 ]
+_DICTIONARIES += [
+    Rule(  # its keys are characters, or nearly all are
+        f'D = {{}}\nV = lower("Just a Few 0 Words") + #word\nS = []\nfor (I = 0; I < #many; I++) {{\nD[V[{at}]] = {stored}\n'
+        f"S[] = D[#bool ? V[#int & 15] : #text]\n{aside}\n}}\nprint(S)",
+        0.4,
+        new="D:any V:text S:any I:int",
+        let="K:name",
+        repeats=65,
+    )
+    for at in ("I & 7", "#int & 15")
+    for stored in ("I", "#any")
+    for aside in ("if (#seldom) arrfor(array(D), K => { S[] = [K, D[K]] })", "delete D[#letter]\nS[] = #letter in D")
+]
 _QUEUES = [
     Rule(
         f"A = array(#many, J => J #operator #small)\nS = []\nfor (I = 0; I < 20; I++) {{\nS[] = A[#slot]\n{use}\n"
@@ -232,7 +245,7 @@ _QUEUES += [
 ]
 _QUEUES += [
     Rule(
-        f"A = array(#size, J => {made})\nP = null\nfor (I = 0; I < #many; I++) {{\nA[] = {made}\nK = {at}\n{aside}\n"
+        f"A = array(#size, J => ({made}))\nP = null\nfor (I = 0; I < #many; I++) {{\nA[] = {made}\nK = {at}\n{aside}\n"
         "A = array(array(A, 0, K), array(A, K + #step)) || []\n}\nprint(A[0]"
         f"{part}, A[#slot]{part}, length(A), P)",
         0.25,

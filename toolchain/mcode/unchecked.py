@@ -99,6 +99,7 @@ STORE_ELEMENT = Op("store_element", (ARRAY, INT, ANY), 0, WRITES)
 LOAD_WIDE_CHARACTER = Op("load_wide_character", (TEXT, INT), INT, READS)  # of a flat text with four bytes for each
 LOAD_CHARACTER = Op("load_character", (TEXT, INT), INT, READS)  # a code point of a flat text with a byte for each
 ASCII_TEXT = Op("ascii_text", (INT,), TEXT, READS)  # the runtime's text of that one character
+ASCII_POINT = Op("ascii_point", (TEXT,), INT)  # and back, from its address
 IS_VIEW = Op("is_view", (TEXT,), LOGICAL, READS)
 HAS_SPARE_BYTE = Op("has_spare_byte", (TEXT,), LOGICAL, READS)  # so that it can be extended in place
 PUSH_CHARACTER = Op("push_character", (TEXT, INT), 0, WRITES)

@@ -269,4 +269,11 @@ CLAIMS = {
         lambda program: hot_ops(program)["add_key"],
         replacing(dense, "_MOST_WORDS_FOR_CHILDREN", dense._MOST_WORDS),
     ),
+    "a dictionary of characters is an array, though its keys are listed": Claim(
+        """def counts = {}, line = lower("SOME TEXT")
+        for (var i = 0; i < 999; i++) counts[line[i & 7]] = (counts[line[i & 7]] || 0) + 1
+        print(array(counts))""",
+        lacks("find_text", "add_key"),
+        replacing(dense, "is_ascii_character", lambda *_: False),
+    ),
 }

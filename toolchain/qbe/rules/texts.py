@@ -26,9 +26,18 @@ def _load_wide_character(context: Context, value: Value) -> Operand:
 
 @rule(unchecked.ASCII_TEXT)
 def _ascii_text(context: Context, value: Value) -> Operand:
-    # The code point is tagged, so it is already doubled.
-    shift = (ASCII_TEXT_WORDS * context.word_bytes // 2).bit_length() - 1
-    return context.binary("add", context.binary("shl", context.word(value.args[0]), shift), ASCII_TEXTS)
+    offset = context.binary("shl", context.word(value.args[0]), _ascii_shift(context))
+    return context.binary("add", offset, ASCII_TEXTS)
+
+
+@rule(unchecked.ASCII_POINT)
+def _ascii_point(context: Context, value: Value) -> Operand:
+    return context.binary("shr", context.binary("sub", context.word(value.args[0]), ASCII_TEXTS), _ascii_shift(context))
+
+
+def _ascii_shift(context: Context) -> int:
+    """From a code point, which is tagged and so already doubled, to the offset of its text."""
+    return (ASCII_TEXT_WORDS * context.word_bytes // 2).bit_length() - 1
 
 
 @rule(unchecked.IS_VIEW)

@@ -87,6 +87,7 @@ def _merge_plainly(solver: Solver, node: Node, source: Origin, addition: Origin)
 def _add_fields(solver: Solver, copy: Origin, source: Origin) -> None:
     is_unknown = solver.marks_of(source) & marks.ESCAPED and source.in_heap
     solver.store(copy.keys, facts.unknown(k.RECORD | k.ACTOR) if is_unknown else solver.read(source.keys))
+    solver.mark(copy.fact, solver.marks_of(source) & marks.HAS_WORDS)
     solver.store_field(copy, None, solver.read(source.contents))
     for key in (*(source.shape.keys if source.shape else ()), *source.written):
         solver.store_field(copy, key, solver.read(source.field(key)))

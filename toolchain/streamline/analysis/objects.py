@@ -190,7 +190,10 @@ def set_index(solver: Solver, node: Node) -> Fact:
     if receiver.kinds & k.RECORD:
         if index.kinds & (k.RECORD | k.ACTOR):
             _store_keys(solver, receiver, solver.origins.restrict(index, k.RECORD | k.ACTOR))
-        for key in _possible_keys(solver, index):
+        keys = _possible_keys(solver, index)
+        if None in keys and not texts.is_ascii_character(solver.origins, index):
+            solver.mark(receiver, marks.HAS_WORDS)
+        for key in keys:
             _set_field(solver, receiver, key, stored)
     return NOTHING
 
@@ -333,7 +336,10 @@ def keys(solver: Solver, node: Node) -> Fact:
         names = dict.fromkeys((*origin.shape.keys, *origin.written))
         # A table holds a numeral as a code, and makes a new text of it.
         if solver.read(origin.contents).kinds or len(names) > marks.MOST_NAMED_KEYS or any(map(numeral_code, names)):
-            found = join(found, join(texts, solver.read(origin.keys)))
+            is_spelled = node.value.op is ops.KEYS and not origin.marks & marks.HAS_WORDS
+            are_characters = is_spelled and all(len(name) == 1 and name.isascii() for name in names)
+            found = join(found, solver.origins.literal_like("a") if are_characters else texts)
+            found = join(found, solver.read(origin.keys))
             lengths = integers(0, MAX_LENGTH)
             continue
         for name in names:

@@ -42,7 +42,8 @@ PUSHED = 1 << 9  # they are meant to grow, and not merely stored to at an index 
 IS_KEY = 1 << 10  # of a record, so they may gain tables that hold their identities
 COPIED = 1 << 11  # the copies have the shape that they are made with
 LISTED = 1 << 12  # the program can tell the order of their keys
-ALL_MARKS = (1 << 13) - 1
+HAS_WORDS = 1 << 13  # they are given computed keys other than ASCII characters
+ALL_MARKS = (1 << 14) - 1
 DEEP_MARKS = ESCAPED | INSPECTED | STONE  # these pass to all that an object holds
 
 MOST_NAMED_KEYS = 64  # a text with more possible values than this counts as any text

@@ -40,6 +40,11 @@ def is_character(origins: Origins, fact: Fact) -> bool:
     return fact.kinds & ~k.NULL == k.TEXT and lengths_of(origins, fact) == integers(1, 1)
 
 
+def is_ascii_character(origins: Origins, fact: Fact) -> bool:
+    """Or else null."""
+    return is_character(origins, fact) and is_ascii(origins, fact)
+
+
 def is_unique(origins: Origins, fact: Fact) -> bool:
     """Whether the runtime never makes a second text that is equal to one of these."""
     return is_ascii(origins, fact) and lengths_of(origins, fact).high <= 1

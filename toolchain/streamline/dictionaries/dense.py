@@ -1,7 +1,7 @@
 """Make an array of a dictionary whose keys are few enough to number, such as `seen[`${x},${y}`]` on a small map.
 
-Nothing may list, print or copy it. It takes a word for every key that it could have, so few such dictionaries may be
-alive at once.  Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
+Nothing may print or copy it, or list any keys but characters. It takes a word for every key that it could have, so few
+such dictionaries may be alive at once.  Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
 
 from collections.abc import Container
@@ -11,16 +11,25 @@ from typing import NamedTuple
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Constant, kind_of
-from toolchain.mcode.ir import Function, KindTest, Value, constant
+from toolchain.mcode.ir import Function, Value
 from toolchain.mcode.primitives.actors import START
 from toolchain.streamline.analysis.callers import Callers
 from toolchain.streamline.analysis.facts import join
-from toolchain.streamline.analysis.origins import COPIED, DEEP_MARKS, IS_KEY, LISTED, Origin
+from toolchain.streamline.analysis.nodes import Node
+from toolchain.streamline.analysis.origins import COPIED, DEEP_MARKS, IS_KEY, Origin
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.texts import is_ascii_character
 from toolchain.streamline.arrays.pairs import all_that_meet, only_passes_on
-from toolchain.streamline.dictionaries.key_space import Key, KeySpace, computed_key, have_one_reading, literal_key
-from toolchain.streamline.edit import Fallback, Rewriter, count_uses
-from toolchain.streamline.tidy import tidy
+from toolchain.streamline.dictionaries.indexing import STORES, Indexer, Plan
+from toolchain.streamline.dictionaries.key_space import (
+    Key,
+    KeySpace,
+    character_key,
+    computed_key,
+    have_one_reading,
+    literal_key,
+)
+from toolchain.streamline.edit import count_uses
 
 _MOST_WORDS = 2048  # of them all
 _MOST_WORDS_FOR_CHILDREN = 64  # in a program that starts actors, as it may start a hundred
@@ -31,21 +40,12 @@ _LEAST_GAIN = 1000
 # Rough cycles that it saves, and costs.
 _SEARCH, _ADDITION, _WORD = 40, 100, 1.5
 
-_STORES = (ops.SET_INDEX, ops.SET_FIELD)
-_ACCESSES = (*ops.KEYED, ops.GET_FIELD, ops.SET_FIELD)
+_ACCESSES = (*ops.KEYED, ops.GET_FIELD, ops.SET_FIELD, ops.KEYS)
 
 
 class _Place(NamedTuple):
     function: Function
     runs: float
-
-
-class _Plan(NamedTuple):
-    space: KeySpace
-    keys: dict[Value, list[Key]]  # one for an access; for a maker, those of its literal
-    vacancy: Constant  # what stands for an absent key
-    words: int
-    gain: float
 
 
 def index_dictionaries(solver: Solver, made_once: Container[Value]) -> bool:
@@ -58,18 +58,18 @@ def index_dictionaries(solver: Solver, made_once: Container[Value]) -> bool:
     families = dict.fromkeys(all_that_meet(seed, survey.meetings.values()) for seed in seeds[:_MOST_TRIED])
     plans = sorted(filter(None, map(survey.plan_for, families)), key=lambda plan: -plan.gain / plan.words)
     room = _MOST_WORDS_FOR_CHILDREN if any(value.op is START for value in survey.places) else _MOST_WORDS
-    chosen: dict[Value, _Plan] = {}
+    chosen: dict[Value, Plan] = {}
     for plan in plans:
         if plan.words <= room:
             room -= plan.words
             chosen |= dict.fromkeys(plan.keys, plan)
     for function in dict.fromkeys(survey.places[value].function for value in chosen):
-        _Indexer(solver, function, chosen).run()
+        Indexer(solver, function, chosen).run()
     return bool(chosen)
 
 
 def _can_change(origin: Origin) -> bool:
-    if origin.marks & (DEEP_MARKS | IS_KEY | COPIED | LISTED) or not origin.maker:
+    if origin.marks & (DEEP_MARKS | IS_KEY | COPIED) or not origin.maker:
         return False
     return origin.maker.op is ops.NEW_RECORD and not origin.maker.aux.has_prototype
 
@@ -96,39 +96,56 @@ class _Survey:
             records = arg.fact.origins & self.solver.origins.of_kind[k.RECORD]
             if not records:
                 continue
-            if index == 0 and value.op in _ACCESSES and not arg.fact.kinds & ~(k.RECORD | k.NULL):
+            allowed = k.RECORD if value.op is ops.KEYS else k.RECORD | k.NULL
+            if index == 0 and value.op in _ACCESSES and not arg.fact.kinds & ~allowed:
                 self.meetings[value] = records
             elif not only_passes_on(value.op, index):
                 self.refused |= records
 
-    def plan_for(self, family: int) -> _Plan | None:
+    def plan_for(self, family: int) -> Plan | None:
         origins = self.solver.origins.listed(family)
         if family & self.refused or not all(_can_change(origin) and self._are_few(origin) for origin in origins):
             return None
         makers = [origin.maker for origin in origins if origin.maker]
         accesses = [value for value, records in self.meetings.items() if records & family]
-        keys, vacancies = self._keys_of(makers, accesses), _vacancies(origins, accesses)
+        stores = [value for value in accesses if value.op in STORES]
+        has_characters = all(is_ascii_character(self.solver.origins, self._key_at(each).fact) for each in stores)
+        used = {value.op for value in accesses}
+        is_listed = ops.KEYS in used
+        if is_listed and (ops.DELETE_KEY in used or not has_characters):
+            return None
+        keys = self._keys_of(makers, accesses, has_characters)
+        vacancies = _vacancies(origins) if is_listed or ops.HAS_KEY in used else [None]
         if not (keys and vacancies):
             return None
         forms = list(dict.fromkeys(form for found in keys.values() for key in found for form in key.forms.values()))
-        stores = [value for value in accesses if value.op in _STORES]
         space = KeySpace(forms, [key for value in (*makers, *stores) for key in keys[value]])
         is_remade = any(maker not in self.made_once for maker in makers)
         if not (space.holds_all and have_one_reading(forms)) or (is_remade and space.size > _MOST_REMADE):
             return None
         gain = self._runs(accesses) * _SEARCH + self._runs(stores) * _ADDITION - self._runs(makers) * space.size * _WORD
-        return _Plan(space, keys, vacancies[0], space.size * len(makers), gain) if gain >= _LEAST_GAIN else None
+        return (
+            Plan(space, keys, vacancies[0], is_listed, space.size * len(makers), gain) if gain >= _LEAST_GAIN else None
+        )
+
+    def _key_at(self, access: Value) -> Node:
+        return self.solver.nodes[access].args[1]
 
     def _runs(self, values: list[Value]) -> float:
         return sum(self.places[value].runs for value in values)
 
-    def _keys_of(self, makers: list[Value], accesses: list[Value]) -> dict[Value, list[Key]] | None:
+    def _keys_of(
+        self, makers: list[Value], accesses: list[Value], has_characters: bool
+    ) -> dict[Value, list[Key]] | None:
         literals = {maker: list(maker.aux.keys) for maker in makers}
         found: dict[Value, list[Key | None]] = {}
         for access in accesses:
-            key = access.args[1]
-            if key.op is ops.CONSTANT and key.kinds == k.TEXT:
+            if access.op is ops.KEYS:
+                literals[access] = []
+            elif (key := access.args[1]).op is ops.CONSTANT and key.kinds == k.TEXT:
                 literals[access] = [key.aux]
+            elif has_characters:
+                found[access] = [character_key(self.solver.origins, self._key_at(access))]
             else:
                 found[access] = [computed_key(self.solver, key, self._uses_in(self.places[access].function))]
         forms = list(dict.fromkeys(form for (key,) in found.values() if key for form in key.forms.values()))
@@ -154,52 +171,7 @@ class _Survey:
         return True
 
 
-def _vacancies(origins: list[Origin], accesses: list[Value]) -> list[Constant]:
-    """The values that could stand for an absent key, the cheapest first."""
-    if not any(value.op is ops.HAS_KEY for value in accesses):
-        return [None]
+def _vacancies(origins: list[Origin]) -> list[Constant]:
+    """The values that are never stored, and so could show that a key is absent. The cheapest is first."""
     held = reduce(join, (origin.all_fields.fact for origin in origins))
     return [each for each in (None, False, True) if not kind_of(each) & held.kinds]
-
-
-class _Indexer(Rewriter):
-    def __init__(self, solver: Solver, function: Function, plans: dict[Value, _Plan]) -> None:
-        super().__init__(function)
-        self.solver = solver
-        self.plans = plans
-
-    def run(self) -> None:
-        self.rewrite(lambda value: self._change(value, self.plans[value]) if value in self.plans else self.keep(value))
-        tidy(self.function)
-
-    def _change(self, value: Value, plan: _Plan) -> Value | None:
-        space, keys, vacancy = plan.space, plan.keys[value], constant(plan.vacancy)
-        absent = Fallback(self, lambda: constant(False if value.op is ops.HAS_KEY else None), cold=False)
-        if value.op is ops.NEW_RECORD:
-            array = self.emit(ops.FILLED_ARRAY, [constant(space.size), vacancy])
-            for key, held in zip(keys, value.args, strict=True):
-                self.emit(ops.SET_INDEX, [array, space.emit_index(self, key, absent), held])
-            return array
-        array = value.args[0]
-        if value.op in (*_STORES, ops.DELETE_KEY):
-            self._refuse_null(value)
-            stored = value.args[2] if value.op in _STORES else vacancy
-            self.emit(ops.SET_INDEX, [array, space.emit_index(self, keys[0], absent), stored])
-            return absent.join(None)
-        if plan.vacancy is not None:
-            absent.require(self._is_there(array))
-        found = self.emit(ops.GET_INDEX, [array, space.emit_index(self, keys[0], absent)])
-        if plan.vacancy is not None or value.op is ops.HAS_KEY:
-            absent.require(self.emit(ops.SAME, [found, vacancy]), expected=False)
-        return absent.join(constant(True) if value.op is ops.HAS_KEY else found)
-
-    def _is_there(self, array: Value) -> Value:
-        return self.emit(ops.IS_KIND, [array], KindTest(k.ARRAY))
-
-    def _refuse_null(self, write: Value) -> None:
-        """With the words that it would have been refused in, which give a key only if it is a field's."""
-        if self.solver.nodes[write].args[0].fact.kinds & k.NULL:
-            key = write.args[1] if write.op is ops.SET_FIELD else constant("")
-            operands = [constant(None), key, constant(None)][: len(write.args)]
-            refusal = Fallback(self, lambda: self.emit(write.op, operands), fails=True)
-            refusal.require(self._is_there(write.args[0]))

@@ -1,4 +1,4 @@
-"""Number all the keys that a dictionary can be given, where each spells a few bounded whole numbers."""
+"""Number all the keys that a dictionary can be given, where each is a few bounded whole numbers or one character."""
 
 from math import prod
 from typing import NamedTuple
@@ -9,18 +9,22 @@ from toolchain.mcode import ops
 from toolchain.mcode.constants import StaticRecord
 from toolchain.mcode.ir import KindTest, Value, constant
 from toolchain.mcode.primitives.texts import JOIN_TEXTS
-from toolchain.streamline.analysis.facts import NOTHING, Fact, integers, join
+from toolchain.streamline.analysis.facts import LAST_ASCII, NOTHING, NULL, Fact, integers, join
+from toolchain.streamline.analysis.nodes import Node
+from toolchain.streamline.analysis.origins import Origins
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.texts import is_ascii, is_character
 from toolchain.streamline.edit import Fallback, Rewriter
 from toolchain.streamline.texts.templates import match_join
 
+CHARACTERS: Labels = ("\0",)  # the form of a key that is one character, whose number is its code point
 _IN_FRACTIONS = (".", "e")
 
 
 class Key(NamedTuple):
     """The parts of a key at one access."""
 
-    numbers: list[Value]
+    numbers: list[Value]  # for a character, the text
     facts: list[Fact]
     forms: dict[str, Labels]  # by what the word is; with no word there is just one
     word: Value | None = None
@@ -45,7 +49,19 @@ def computed_key(solver: Solver, key: Value, uses: dict[Value, int]) -> Key | No
     return Key(joined.numbers, facts, {each: joined.labels(each) for each in joined.choices}, joined.word, may_be_null)
 
 
+def character_key(origins: Origins, key: Node) -> Key | None:
+    """Null among its numbers stands for a key that is no character, and so cannot be stored."""
+    if key.fact.kinds & ~k.NULL != k.TEXT:
+        return None
+    points = integers(0, LAST_ASCII if is_ascii(origins, key.fact) else ops.SOLE_CODE_POINT.high)
+    is_sure = key.fact.kinds == k.TEXT and is_character(origins, key.fact)
+    return Key([key.value], [points if is_sure else join(points, NULL)], {"": CHARACTERS})
+
+
 def literal_key(text: str, forms: list[Labels]) -> Key | None:
+    if forms == [CHARACTERS]:
+        is_plain = len(text) == 1 and text.isascii()
+        return Key([constant(text)], [integers(0, LAST_ASCII)], {"": CHARACTERS}) if is_plain else None
     for labels in forms:
         if match := pattern_of(labels).fullmatch(text):
             numbers = list(map(int, match.groups()))
@@ -55,7 +71,7 @@ def literal_key(text: str, forms: list[Labels]) -> Key | None:
 
 def have_one_reading(forms: list[Labels]) -> bool:
     """Whether keys in these forms are equal only if their forms and numbers are, be those whole, fractions or null."""
-    return all(
+    return forms == [CHARACTERS] or all(
         len(labels) == len(forms[0])
         and is_unambiguous(labels, forms[:index])
         and not any(label.startswith(_IN_FRACTIONS) for label in labels[1:])
@@ -75,7 +91,10 @@ class KeySpace:
     def __init__(self, forms: list[Labels], stored: list[Key]) -> None:
         self.forms = forms
         self.axes = [NOTHING] * len(forms[0])
-        for key in stored:
+        self.has_characters = forms == [CHARACTERS]
+        if self.has_characters:
+            self.axes = [integers(0, LAST_ASCII)]
+        for key in () if self.has_characters else stored:
             self.axes = list(map(join, self.axes, key.facts))
         self.block_size = prod(map(_places_on, self.axes))
         self.size = self.block_size * len(forms)
@@ -93,6 +112,8 @@ class KeySpace:
                 absent.require(rewriter.emit(ops.IS_KIND, [index], KindTest(k.INT)))
         else:
             index = constant(*starts.values())
+        if self.has_characters:
+            key = key._replace(numbers=[rewriter.emit(ops.SOLE_CODE_POINT, list(key.numbers))])
         stride = self.block_size
         for number, fact, axis in zip(key.numbers, key.facts, self.axes, strict=True):
             stride //= _places_on(axis)

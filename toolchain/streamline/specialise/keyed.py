@@ -128,6 +128,19 @@ class _Access:
         return any(may_be_vacant(self.context, origin, key) for origin in self.origins for key in self.fields.keys)
 
 
+def _are_same(context: Specialiser, first: Value, second: Value) -> bool:
+    """They are one value, or two reads of a field that is never stored to."""
+    while identity(first) != identity(second):
+        if not (first.op is second.op is ops.GET_FIELD and first.args[1].aux == second.args[1].aux):
+            return False
+        key = first.args[1].aux
+        for holder in context.origins.among(context.facts_of(first)[0], k.RECORD):
+            if not holder.always_has(key) or key in holder.written or holder.contents.fact.kinds:
+                return False
+        first, second = first.args[0], second.args[0]
+    return True
+
+
 def _position_in_keys(context: Specialiser, read: Value) -> Value | None:
     """The `i` of `r[array(r)[i]]`, if that list is as it was made, and `i` is inside it."""
     record, key = read.args
@@ -139,7 +152,7 @@ def _position_in_keys(context: Specialiser, read: Value) -> Value | None:
     ):
         return None
     keys, position = element.args
-    if keys.op not in (ops.KEYS, tables.STORED_KEYS) or identity(keys.args[0]) != identity(record):
+    if keys.op not in (ops.KEYS, tables.STORED_KEYS) or not _are_same(context, keys.args[0], record):
         return None
     return None if context.origins.made_by(keys, k.ARRAY).marks & CHANGED else position
 

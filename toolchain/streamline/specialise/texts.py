@@ -10,7 +10,7 @@ from toolchain.mcode.ir import Value, constant
 from toolchain.mcode.primitives import tables, texts
 from toolchain.mcode.unchecked import TEXT_HASH_WORD, TEXT_LENGTH_WORD, VIEW_BUFFER_WORD, VIEW_START_WORD, Slot
 from toolchain.streamline.analysis.facts import ALL_BITS, LAST_ASCII, NOTHING, Fact
-from toolchain.streamline.analysis.texts import is_ascii, is_character, is_inside, lengths_of
+from toolchain.streamline.analysis.texts import is_ascii, is_ascii_character, is_inside, lengths_of
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.specialise.context import Rule, Specialiser
 
@@ -109,6 +109,8 @@ def first_code_point(context: Specialiser, value: Value) -> Value | None:
         return context.generic(value)
     none = context.giving_null()
     context.require_kind(none, value.args[0], fact, k.TEXT)
+    if is_ascii_character(context.origins, fact):
+        return none.join(context.emit(unchecked.ASCII_POINT, value.args[:1]))
     text = Text(context, value.args[0], fact)
     if value.op is ops.SOLE_CODE_POINT:
         none.require(context.emit(ops.SAME, [text.length(), constant(1)]))
@@ -189,7 +191,7 @@ def concatenate(context: Specialiser, value: Value) -> Value | None:
     gives_null = head.kinds & ops.NUMERIC and tail.kinds & ops.NUMERIC
     otherwise = context.slow_path(value) if gives_null else context.failure(value)
     _require_texts(context, value, otherwise)
-    adds_a_byte = is_ascii(context.origins, tail) and is_character(context.origins, tail)
+    adds_a_byte = is_ascii_character(context.origins, tail)
     op = ops.TEXT_EXTEND if value in context.knowledge.appends.extended else ops.TEXT_CONCAT
     joined = context.emit(op, list(value.args), adds_a_byte)
     return otherwise.join(context.describe(joined, context.origins.restrict(context.fact_of(value), k.TEXT)))

@@ -137,6 +137,6 @@ def _extend(rewriter: Rewriter, join: Value) -> Value | None:
     elif tail.op is unchecked.ASCII_TEXT:
         point = tail.args[0]
     else:
-        point = rewriter.emit(unchecked.LOAD_CHARACTER, [tail, constant(0)])
+        point = rewriter.emit(unchecked.ASCII_POINT, [tail])
     rewriter.emit(unchecked.PUSH_CHARACTER, [text, point])
     return call.join(text)

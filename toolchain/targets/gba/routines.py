@@ -37,6 +37,7 @@ _LONG_RUNNING_WORTH = 8
 # call would take all the room.
 _TRUST = 0.3
 _MOST_ROOM = 0.5
+_MOST_SPARE_ROOM = 0.65  # if all of the program fits in the rest
 _DOUBLING_BYTES = 1536  # each time that this much is taken, the next function must be twice as busy
 _VENEER_BYTES = 16  # that the linker may add for each function called
 
@@ -69,10 +70,11 @@ def choose_routines(module: il.Module, demand: Demand, archive: Path, room: int)
     routines = _catalogue(archive)
     least = demand.least_runs(room * (1 - _MOST_ROOM / 2))
     is_scarce = demand.is_crowded(room * (1 - _MOST_ROOM))
+    most_bytes = room * (_MOST_ROOM if demand.filling_level(room * (1 - _MOST_SPARE_ROOM)) else _MOST_SPARE_ROOM)
     claims = _claims(module, routines, least, is_scarce)
 
     def limit_for(name: str) -> float:
-        return min(room * _MOST_ROOM, routines[name].size + _DOUBLING_BYTES * log2(claims[name].runs / least))
+        return min(most_bytes, routines[name].size + _DOUBLING_BYTES * log2(claims[name].runs / least))
 
     # The counts say how much room the runtime has earned, and the ranks which functions get it.
     by_runs = sorted(claims, key=lambda name: -claims[name].runs)
