@@ -11,7 +11,8 @@ static bool is_called_by_loop;
 
 _Noreturn void pit_refuse_call(Value callee, Value count) {
   if (!pit_has_kind(callee, PIT_FUNCTION)) pit_fail("called %k%e", callee);
-  pit_fail("too many arguments for `%r`: it takes %d, but was given %v", (int)pit_code(callee)->arity, count);
+  pit_fail("too many arguments in a call of `%r`: the function takes %d, but was given %v",
+           (int)pit_code(callee)->arity, count);
 }
 
 Value pit_go_enter(void) {
