@@ -182,8 +182,8 @@ _DICTIONARIES += [
 ]
 _DICTIONARIES += [
     Rule(  # its keys are characters, or nearly all are
-        f'D = {{}}\nV = lower("Just a Few 0 Words") + #word\nS = []\nfor (I = 0; I < #many; I++) {{\nD[V[{at}]] = {stored}\n'
-        f"S[] = D[#bool ? V[#int & 15] : #text]\n{aside}\n}}\nprint(S)",
+        f'D = {{}}\nV = lower("Just a Few 0 Words") + #word\nS = []\nfor (I = 0; I < #many; I++) {{\n'
+        f"D[V[{at}]] = {stored}\nS[] = D[#bool ? V[#int & 15] : #text]\n{aside}\n}}\nprint(S)",
         0.4,
         new="D:any V:text S:any I:int",
         let="K:name",

@@ -16,12 +16,25 @@ __attribute__((noinline)) static uint32_t hash_slowly(Value text) {
   return PIT_FINISHED_HASH(hash);
 }
 
+/* Most texts that end in a digit and may be numerals are nothing but digits. */
+PIT_INLINE uint32_t hash_digits(Value text) {
+  const PitText *flat = pit_to_pointer(text);
+  uint32_t length = pit_text_length(text), number = 0;
+  if (length > PIT_SURE_DIGITS || flat->characters[0] == '0') return hash_slowly(text);
+  for (const uint8_t *next = flat->characters, *end = next + length; next != end; next++) {
+    uint32_t digit = *next - (uint32_t)'0';
+    if (PIT_RARELY(digit > 9)) return hash_slowly(text);
+    number = number * 10 + digit;
+  }
+  return PIT_LONE_CODE(number);
+}
+
 PIT_WARM uint32_t pit_text_hash(Value text) {
   if (pit_text_is_view(text)) return hash_slowly(text);
   PitText *flat = pit_to_pointer(text);
   uint32_t hash = (uint32_t)flat->hash;
   if (hash > 1) return hash & ~1u;
-  hash = hash || pit_flat_may_be_numeral(flat) ? hash_slowly(text) : pit_hash_words(flat);
+  hash = hash ? hash_slowly(text) : pit_flat_may_be_numeral(flat) ? hash_digits(text) : pit_hash_words(flat);
   flat->hash |= hash;
   return hash;
 }

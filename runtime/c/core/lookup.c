@@ -36,7 +36,7 @@ PIT_INLINE uint32_t find_characters(PitKeyTable *table, Value text, uint32_t has
   }
 }
 
-/* For a view, a wide text, or one that may be a numeral and has no hash yet. */
+/* For a view or a wide text. */
 __attribute__((noinline)) static uint32_t find_any_text(Value record, Value text) {
   uint32_t hash = pit_text_hash(text);
   return hash & PIT_PLAIN_HASH ? find_characters(pit_record_table(record), text, hash, false)
@@ -48,9 +48,11 @@ PIT_WARM uint32_t pit_find_text(Value record, Value text) {
   if (!(header & 1)) return 0;
   PitText *sought = pit_to_pointer(text);
   uint32_t hash = (uint32_t)sought->hash; /* odd for a view or a wide text */
-  if (!hash && !pit_flat_may_be_numeral(sought)) sought->hash = hash = pit_hash_words(sought);
+  if (!hash) {
+    sought->hash = hash = PIT_RARELY(pit_flat_may_be_numeral(sought)) ? pit_text_hash(text) : pit_hash_words(sought);
+  }
   if ((hash & (PIT_PLAIN_HASH | 1)) == PIT_PLAIN_HASH) return find_characters(pit_sure_table(header), text, hash, true);
-  return !hash || hash & 1 ? find_any_text(record, text) : pit_find_numeral(record, hash);
+  return hash & 1 ? find_any_text(record, text) : pit_find_numeral(record, hash);
 }
 
 PIT_WARM uint32_t pit_find_numeral(Value record, Value code) {

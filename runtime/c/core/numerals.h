@@ -18,6 +18,7 @@
 #define PIT_LONE_NUMERAL 4u
 #define PIT_LONE_SHIFT 3
 #define PIT_LONE_BITS 28
+#define PIT_SURE_DIGITS 8 /* any number with so few has a code */
 #define PIT_FIELDS_SHIFT 6
 #define PIT_PAIR_BITS 13
 #define PIT_TRIPLE_BITS 8

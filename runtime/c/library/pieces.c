@@ -124,7 +124,7 @@ PIT_WARM static Value join_pieces(Value elements, Value separator) {
   return length > 1 ? pit_take_narrow_text(length) : join_any(elements, separator);
 }
 
-/* Characters are mostly joined with nothing between them. */
+/* Characters and digits are mostly joined with nothing between them. */
 PIT_WARM Value pit_join_texts(Value elements, Value separator) {
   if (separator != PIT_EMPTY_TEXT || !pit_value_is_array(elements)) return join_pieces(elements, separator);
   const PitArray *items = pit_items(elements);
@@ -134,8 +134,12 @@ PIT_WARM Value pit_join_texts(Value elements, Value separator) {
   }
   const Value *piece = items->elements;
   for (uint8_t *next = pit_next_characters(), *end = next + count; next != end;) {
-    uint32_t point = pit_ascii_point(*piece++);
-    if (point >= 128) return join_pieces(elements, PIT_EMPTY_TEXT);
+    Value each = *piece++;
+    uint32_t point = pit_ascii_point(each);
+    if (PIT_RARELY(point >= 128)) {
+      if (!pit_is_int(each) || each > pit_from_int(9)) return join_pieces(elements, PIT_EMPTY_TEXT);
+      point = '0' + (uint32_t)pit_to_int(each);
+    }
     *next++ = (uint8_t)point;
   }
   return pit_take_narrow_text(count);
