@@ -38,7 +38,7 @@ _LONG_RUNNING_WORTH = 8
 _TRUST = 0.3
 _MOST_ROOM = 0.5
 _MOST_SPARE_ROOM = 0.65  # if all of the program fits in the rest
-_DOUBLING_BYTES = 1536  # each time that this much is taken, the next function must be twice as busy
+_DOUBLING_BYTES = 1280  # each time that this much is taken, the next function must be twice as busy
 _VENEER_BYTES = 16  # that the linker may add for each function called
 
 _FUNCTION = re.compile(r"\w+ .{6}F (\S+)\t(\w+) (?:\.hidden )?(\S+)")
