@@ -1,10 +1,8 @@
 /* Making and comparing texts.
  *
- * A text that a program sees is either flat, with less than a word to spare, or
- * a view. A buffer is a flat text with at least a word to spare, and it can
- * grow in place: its length says how much of it is in use. It is seen only
- * through views, or else only by one variable of compiled code, which extends
- * it and seals it before anything else sees it.
+ * A text that a program sees is either flat, with less than a word to spare, or a view. A buffer is a flat text with at
+ * least a word to spare, and it can grow in place: its length says how much of it is in use. It is seen only through
+ * views, or else only by one variable of compiled code, which extends it and seals it before anything else sees it.
  */
 #include "core/text.h"
 
@@ -15,8 +13,7 @@
 
 /* Below this length a copy is about as small as a view. */
 #define LEAST_VIEW_LENGTH 24
-/* Below this length, copying the words of a text that is appended to is about
- * as quick as sharing them. */
+/* Below this length, copying the words of a text that is appended to is about as quick as sharing them. */
 #define LEAST_SHARED_LENGTH 64
 #define FIRST_SPARE_BYTES 32
 #define MOST_TEXT_BYTES (1u << 26)
@@ -96,8 +93,7 @@ PIT_INLINE void copy_blocks(uint8_t *to, const uint8_t *from, const uint8_t *end
 #endif
 }
 
-/* Copies at least one character, from anywhere in a word to the start of one.
- * It writes whole words. */
+/* Copies at least one character, from anywhere in a word to the start of one. It writes whole words. */
 PIT_INLINE void copy_characters(uint8_t *to, const uint8_t *from, uint32_t length) {
   uint32_t skipped_bits = (uintptr_t)from % 4 * 8;
   const uint32_t *source = (const void *)(from - skipped_bits / 8);
@@ -110,8 +106,7 @@ PIT_INLINE void copy_characters(uint8_t *to, const uint8_t *from, uint32_t lengt
   if ((uint8_t *)target < to + length) *target = word >> skipped_bits;
 }
 
-/* Adds at least one character from the start of a word. It writes the whole of
- * the last word that it needs. */
+/* Adds at least one character from the start of a word. It writes the whole of the last word that it needs. */
 PIT_INLINE void append_words(uint8_t *to, const uint8_t *from, uint32_t length) {
   const uint32_t *source = (const void *)from;
   uint32_t used_bits = (uintptr_t)to % 4 * 8;
@@ -181,8 +176,7 @@ Value pit_text_from_utf8(const char *utf8, uint32_t bytes) {
 
 Value pit_text_from_c(const char *utf8) { return pit_text_from_utf8(utf8, pit_c_length(utf8)); }
 
-/* One wide character in a line should not slow down all the words that are cut
- * from it. */
+/* One wide character in a line should not slow down all the words that are cut from it. */
 static bool needs_width(PitSpan span) {
   for (uint32_t index = 0; span.wide && index < span.length; index++) {
     if (pit_span_at(span, index) > 255) return true;
@@ -217,7 +211,7 @@ PIT_WARM Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
     if (length == pit_text_length(text)) return text;
     const PitTextView *view = pit_to_pointer(text);
     Value buffer = pit_text_is_view(text) ? view->buffer : text;
-    /* A view keeps its whole buffer alive, which costs nothing in ROM. */
+  /* A view keeps its whole buffer alive, which costs nothing in ROM. */
     if (pit_header(buffer) & PIT_STONE || length >= pit_text_length(buffer) / 2) {
       return new_view(buffer, buffer == text ? from : from + (uint32_t)pit_to_int(view->start), length);
     }
@@ -234,7 +228,9 @@ PIT_WARM Value pit_copy_text(Value text) {
   return copy;
 }
 
-Value pit_text_flatten(Value text) { return pit_text_is_view(text) ? copy_part(text, 0, pit_text_length(text)) : text; }
+Value pit_text_flatten(Value text) {
+  return pit_text_is_view(text) ? copy_part(text, 0, pit_text_length(text)) : text;
+}
 
 __attribute__((noinline)) static Value concat_any(Value left, Value right) {
   PitSpan tail = span_of(right);
@@ -256,8 +252,7 @@ __attribute__((noinline)) static Value concat_any(Value left, Value right) {
 
   PIT_ROOTS(&left, &right);
   bool wide = tail.wide || span_of(left).wide;
-  /* Most joins happen once, so only a text that is joined to again gets room to
-   * grow. */
+  /* Most joins happen once, so only a text that is joined to again gets room to grow. */
   Value joined = was_appended_to ? new_buffer(length, wide) : pit_text_new(length, wide);
   copy_span(joined, 0, span_of(left));
   copy_span(joined, left_length, span_of(right));
@@ -288,8 +283,9 @@ PIT_WARM static Value append_to_view(Value left, Value right) {
   if (!pit_text_is_view(left) || !pit_nursery_has(sizeof *view)) return concat_any(left, right);
   PitText *buffer = flat_of(view->buffer);
   uint32_t more = pit_text_length(right);
-  if (buffer->hash & 1 || !ends_with_buffer(view) || !has_room(view->buffer, more, false))
+  if (buffer->hash & 1 || !ends_with_buffer(view) || !has_room(view->buffer, more, false)) {
     return concat_parts(left, right);
+  }
   uint8_t *end = buffer->characters + pit_to_int(buffer->length);
   buffer->length += flat_of(right)->length;
   pit_copy_narrow(end, flat_of(right)->characters, more);
@@ -314,8 +310,8 @@ PIT_WARM static Value concat_narrow(Value left, Value right) {
   return joined;
 }
 
-/* Templates and appending loops mostly add a few narrow characters, and often
- * just one. While the nursery has room that needs no roots. */
+/* Templates and appending loops mostly add a few narrow characters, and often just one. While the nursery has room
+ * that needs no roots. */
 PIT_WARM Value pit_text_concat(Value left, Value right) {
   uint32_t point = pit_ascii_point(right);
   if (point >= 128) return concat_narrow(left, right);
@@ -332,8 +328,7 @@ PIT_WARM Value pit_text_concat(Value left, Value right) {
   return joined;
 }
 
-/* How many narrow characters a text can gain and still be a buffer. Negative if
- * it is none, or has a hash to keep. */
+/* How many narrow characters a text can gain and still be a buffer. Negative if it is none, or has a hash to keep. */
 PIT_INLINE int32_t spare_bytes(const PitText *flat) {
   if (flat->hash) return -1;
   int32_t words = (int32_t)flat->header >> PIT_SIZE_SHIFT;
@@ -348,8 +343,8 @@ __attribute__((noinline)) static Value join_in_buffer(Value left, Value right) {
   return buffer;
 }
 
-/* The left one is not empty. A long text that has been sealed is shared from
- * then on, as it may be sealed again and again. */
+/* The left one is not empty. A long text that has been sealed is shared from then on, as it may be sealed again and
+ * again. */
 PIT_WARM static Value extend_by_text(Value left, Value right) {
   PitText *head = flat_of(left);
   const uint8_t *tail = pit_narrow_characters(right);

@@ -30,8 +30,7 @@ PIT_INLINE uint32_t locate_in_wide(PitSpan text, PitSpan target, uint32_t from) 
   return NOWHERE;
 }
 
-/* Rabin and Karp's method: a rolling hash keeps repetitive texts from costing
- * the product of the two lengths. */
+/* Rabin and Karp's method: a rolling hash keeps repetitive texts from costing the product of the two lengths. */
 __attribute__((noinline)) static uint32_t locate_by_hash(Value source, Value sought, uint32_t from) {
   PitSpan text = pit_text_span(source);
   PitSpan target = pit_text_span(sought);
@@ -81,8 +80,9 @@ PIT_WARM Value pit_search_text(Value text, Value target, Value from) {
   uint32_t point = pit_ascii_point(target);
   const uint8_t *characters = point < 128 && pit_value_is_text(text) ? pit_narrow_characters(text) : NULL;
   Value start = from == PIT_NULL ? pit_from_int(0) : from;
-  if (PIT_RARELY(!characters || !pit_is_int(start) || start > pit_words(text)[1]))
+  if (PIT_RARELY(!characters || !pit_is_int(start) || start > pit_words(text)[1])) {
     return search_any(text, target, from);
+  }
   const uint8_t *next = characters + pit_to_int(start), *end = characters + pit_text_length(text);
 #pragma GCC unroll 2
   for (; next != end; next++) {
@@ -91,8 +91,7 @@ PIT_WARM Value pit_search_text(Value text, Value target, Value from) {
   return PIT_NULL;
 }
 
-/* Replaces every match in one pass, straight into the nursery. Null unless all
- * three are narrow texts, and short. */
+/* Replaces every match in one pass, straight into the nursery. Null unless all three are narrow texts, and short. */
 PIT_WARM Value pit_replace_text(Value text, Value target, Value replacement) {
   if (!are_texts(text, target) || !pit_value_is_text(replacement)) return PIT_NULL;
   const uint8_t *next = pit_narrow_characters(text), *wanted = pit_narrow_characters(target);
@@ -134,9 +133,8 @@ PIT_WARM Value pit_starts_with(Value text, Value prefix) { return has_at_edge(te
 
 PIT_WARM Value pit_ends_with(Value text, Value suffix) { return has_at_edge(text, suffix, true); }
 
-/* Cuts a narrow text at a character in one pass, straight into the nursery.
- * Null if there is too little room there. Until their number is known, the
- * pieces are noted downwards from the nursery's limit. */
+/* Cuts a narrow text at a character in one pass, straight into the nursery. Null if there is too little room there.
+ * Until their number is known, the pieces are noted downwards from the nursery's limit. */
 PIT_WARM static Value split_narrow(const uint8_t *next, const uint8_t *end, uint32_t separator) {
   uint32_t first_top = pit_nursery.top;
   Value *first_note = (Value *)(uintptr_t)(pit_nursery.limit & -(uint32_t)sizeof(Value)), *note = first_note;
