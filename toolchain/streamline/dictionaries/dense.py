@@ -35,7 +35,7 @@ _MOST_WORDS = 2048  # of them all
 _MOST_WORDS_FOR_CHILDREN = 64  # in a program that starts actors, as it may start a hundred
 _MOST_REMADE = 1000  # words of one that is made again and again: a larger array would start in old space
 _MOST_TRIED = 20
-_MOST_HOLDERS = 4  # one inside the next
+_MOST_HOLDERS = 12  # that are made again and again, at any depth
 _LEAST_GAIN = 1000
 # Rough cycles that it saves, and costs.
 _SEARCH, _ADDITION, _WORD = 40, 100, 1.5
@@ -124,9 +124,9 @@ class _Survey:
         if not (space.holds_all and have_one_reading(forms)) or (is_remade and space.size > _MOST_REMADE):
             return None
         gain = self._runs(accesses) * _SEARCH + self._runs(stores) * _ADDITION - self._runs(makers) * space.size * _WORD
-        return (
-            Plan(space, keys, vacancies[0], is_listed, space.size * len(makers), gain) if gain >= _LEAST_GAIN else None
-        )
+        if gain < _LEAST_GAIN:
+            return None
+        return Plan(space, keys, vacancies[0], is_listed, space.size * len(makers), gain)
 
     def _key_at(self, access: Value) -> Node:
         return self.solver.nodes[access].args[1]
@@ -154,20 +154,21 @@ class _Survey:
             return None
         return {value: list(filter(None, keys)) for value, keys in found.items()}
 
-    def _are_few(self, origin: Origin, depth: int = 0) -> bool:
+    def _are_few(self, dictionary: Origin) -> bool:
         """Whether the number of its objects that are alive at once is bounded by the size of the program."""
-        if origin.maker in self.made_once:
-            return True
-        if origin.maker not in self.places or origin.marks & DEEP_MARKS or depth > _MOST_HOLDERS:
-            return False
-        function = self.places[origin.maker].function
-        if function in self._callers.reaching([function]).values():
-            return False
-        for holder in self.solver.origins.all:
-            in_any_number = holder.keys.fact.origins | (holder.contents.fact.origins if holder.kind != k.CELL else 0)
-            holds = holder.held() & origin.bit or any(each.fact.origins & origin.bit for each in holder.captures)
-            if holds and (in_any_number & origin.bit or not self._are_few(holder, depth + 1)):
+        remade = [dictionary] if dictionary.maker not in self.made_once else []
+        for origin in remade:  # a cycle of holders makes the list too long
+            if origin.maker not in self.places or origin.marks & DEEP_MARKS or len(remade) > _MOST_HOLDERS:
                 return False
+            function = self.places[origin.maker].function
+            if function in self._callers.reaching([function]).values():
+                return False
+            for holder in self.solver.origins.all:
+                if holder.kind != k.CELL and (holder.keys.fact.origins | holder.contents.fact.origins) & origin.bit:
+                    return False
+                holds = holder.held() & origin.bit or any(each.fact.origins & origin.bit for each in holder.captures)
+                if holds and holder.maker not in self.made_once:
+                    remade.append(holder)
         return True
 
 
