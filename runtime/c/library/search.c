@@ -84,7 +84,6 @@ PIT_WARM Value pit_search_text(Value text, Value target, Value from) {
     return search_any(text, target, from);
   }
   const uint8_t *next = characters + pit_to_int(start), *end = characters + pit_text_length(text);
-#pragma GCC unroll 2
   for (; next != end; next++) {
     if (PIT_RARELY(*next == point)) return pit_from_int((int32_t)(next - characters));
   }
