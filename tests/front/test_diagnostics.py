@@ -5,6 +5,7 @@ import re
 import pytest
 
 from toolchain.cli import main
+from toolchain.syntax import lexer
 
 # The source, with ‸ before the place of the error, and a part of the message or the hint.
 MISTAKES = [
@@ -193,3 +194,9 @@ def test_check_reports_and_writes_nothing(tmp_path, capsys):
     assert main(["check", str(tmp_path / "absent.ce")]) == 1
     assert "absent.ce: cannot read this file" in capsys.readouterr().err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["bad.ce", "good.cm"]
+
+
+def test_the_lexer_has_no_possessive_group():
+    """The Python of Debian 12, which is 3.11.2, matches them wrongly."""
+    patterns = [each.pattern for each in vars(lexer).values() if isinstance(each, re.Pattern)]
+    assert patterns and not any(re.search(r"\)[*+?]\+", each) for each in patterns)

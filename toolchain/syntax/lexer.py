@@ -26,22 +26,23 @@ KEYWORDS = frozenset(f"{_PIT_WORDS} var while {_JAVASCRIPT_WORDS}".split())
 
 MAX_NUMBER_LENGTH = 400
 
+# Atomic groups stand in for possessive ones, which match wrongly in the Python of Debian 12.
 _TOKEN = re.compile(
     r"""[^\S\n]*+(?:
-      (?P<name>(?:[^\W\d]|\$)(?:[\w$?\u0300-\u036f]|!(?!=))*+)
+      (?P<name>(?:[^\W\d]|\$)(?>(?:[\w$?\u0300-\u036f]++|!(?!=))*))
     | (?P<newline>\n\s*+)
     | (?P<number>0[xX]\w*+|(?:[0-9][0-9_]*+(?:\.(?![^\W\deE]|\.)[0-9_]*+)?|\.[0-9][0-9_]*+)(?:[eE][-+][0-9])?\w*+)
     | (?P<comment>//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))
     | (?P<mark>[(){}\[\],;:~]|=>|\.\.\.|\.|[=!]==|\+\+|--|\?\.(?![0-9])|\?\?=?|\?
               |(?:>>>|>>|<<|\*\*|&&|\|\||[-+*/%&|^<>=!])=?)
-    | (?P<text>"(?:[^"\\\n]|\\(?s:.))*+"|'(?:[^'\\\n]|\\(?s:.))*+')
+    | (?P<text>"(?>(?:[^"\\\n]++|\\(?s:.))*)"|'(?>(?:[^'\\\n]++|\\(?s:.))*)')
     | (?P<unclosed>["'][^\n]*+)
     | (?P<other>[\u2018\u201c][^\n\u2019\u201d]*+.?|.|\Z)
     )""",
     re.VERBOSE,
 )
-_TEMPLATE_PART = re.compile(r"((?:[^`\\$]|\\.|\$(?!\{))*+)(`|\$\{)?", re.DOTALL)
-_PATTERN = re.compile(r"/((?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++)/(\w*)")
+_TEMPLATE_PART = re.compile(r"((?>(?:[^`\\$]++|\\.|\$(?!\{))*))(`|\$\{)?", re.DOTALL)
+_PATTERN = re.compile(r"/((?>(?:[^/\\\[\n]++|\\.|\[(?>(?:[^\]\\\n]++|\\.)*)\])+))/(\w*)")
 _ESCAPE = re.compile(
     r"\\(?:u([dD][89abAB]\w\w)\\u([dD][c-fC-F]\w\w)|x(\w\w)|u(\w{4})|u\{(\w+)\}|(0(?![0-9])|[^xu0-9])|.)", re.DOTALL
 )
