@@ -258,6 +258,17 @@ _QUEUES += [
     for aside in ("", "if (#seldom) P = A", "A = array(A, [A[0]])")
 ]
 _QUEUES += [
+    Rule(  # the holder is looked at before it lets go
+        "G = array(2, () => ({q: array(70, J => J)}))\nS = 0\nfor (I = 0; I < #many; I++) {\nR = G[I & 1]\n"
+        f"P = array(R.q, 1)\n{look}\nR.q = P\n}}\nprint(S, G[0].q[0])",
+        0.6,
+        new="G:any R:any P:any S:any I:int",
+        let="J:name",
+        repeats=65,
+    )
+    for look in ("S += G[#int & 1].q[0]", "if (#seldom) print(R)")
+]
+_QUEUES += [
     Rule(  # the queue starts as an array that the program did not write out
         f"R = {{a: #int, b: #int, c: 0}}\nG = [[[1, 2]], [[3, 4], [5, 6]]]\nF = V => {first}\nS = 0\n"
         f"for (I = 0; I < #many; I++) {{\nA = F(0)\n{push}\nwhile (length(A) > 0) {{\n"
