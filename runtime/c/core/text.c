@@ -211,7 +211,7 @@ PIT_WARM Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
     if (length == pit_text_length(text)) return text;
     const PitTextView *view = pit_to_pointer(text);
     Value buffer = pit_text_is_view(text) ? view->buffer : text;
-  /* A view keeps its whole buffer alive, which costs nothing in ROM. */
+    /* A view keeps its whole buffer alive, which costs nothing in ROM. */
     if (pit_header(buffer) & PIT_STONE || length >= pit_text_length(buffer) / 2) {
       return new_view(buffer, buffer == text ? from : from + (uint32_t)pit_to_int(view->start), length);
     }

@@ -45,7 +45,7 @@ def computed_key(solver: Solver, key: Value, uses: dict[Value, int]) -> Key | No
     facts = [known[number] for number in joined.numbers]
     if any(fact.kinds & ~ops.NUMERIC for fact in facts):
         return None
-    may_be_null = bool(joined.word in known and joined.word and known[joined.word].kinds & k.NULL)
+    may_be_null = joined.word in known and bool(known[joined.word].kinds & k.NULL)
     return Key(joined.numbers, facts, {each: joined.labels(each) for each in joined.choices}, joined.word, may_be_null)
 
 

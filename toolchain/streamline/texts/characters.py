@@ -44,11 +44,15 @@ def use_code_points(function: Function) -> None:
         tidy(function)
 
 
+def is_text_or_null(value: Value) -> bool:
+    return value.kinds & ~(k.NULL | k.HEAP) == k.TEXT
+
+
 def _indexes_text(value: Value) -> bool:
     if value.op is not ops.GET_INDEX:
         return False
     text, index = value.args
-    return text.kinds & ~(k.NULL | k.HEAP) == k.TEXT and not index.kinds & ~ops.NUMERIC
+    return is_text_or_null(text) and not index.kinds & ~ops.NUMERIC
 
 
 def _is_listed(search: Value) -> bool:

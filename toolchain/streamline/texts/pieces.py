@@ -13,7 +13,7 @@ from toolchain.mcode.unchecked import STORE_CHARACTER
 from toolchain.streamline.analysis.facts import LAST_ASCII
 from toolchain.streamline.edit import Fallback, Rewriter, Use, find_uses, new_phi, remove_replaced
 from toolchain.streamline.peepholes import integer_in
-from toolchain.streamline.texts.characters import point_of
+from toolchain.streamline.texts.characters import is_text_or_null, point_of
 from toolchain.streamline.tidy import tidy
 
 _LEAST_RUNS = 8.0
@@ -54,13 +54,8 @@ def skip_pieces(function: Function) -> None:
         tidy(function)
 
 
-def _is_text(value: Value) -> bool:
-    """Or null."""
-    return value.kinds & ~(k.NULL | k.HEAP) == k.TEXT
-
-
 def _is_split(value: Value) -> bool:
-    return value.op is SPLIT_EVENLY and integer_in(value.args[1]) == 1 and _is_text(value.args[0])
+    return value.op is SPLIT_EVENLY and integer_in(value.args[1]) == 1 and is_text_or_null(value.args[0])
 
 
 def _is_only_indexed(whole: Value, uses: list[Use]) -> bool:
@@ -72,7 +67,7 @@ def _is_only_indexed(whole: Value, uses: list[Use]) -> bool:
 
 
 def _is_plain_slice(value: Value) -> bool:
-    return _is_text(value.args[0]) and all((integer_in(bound) or 0) >= 0 for bound in value.args[1:])
+    return is_text_or_null(value.args[0]) and all((integer_in(bound) or 0) >= 0 for bound in value.args[1:])
 
 
 def _is_seldom_read(home: Block, uses: list[Use]) -> bool:
