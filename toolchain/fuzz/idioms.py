@@ -388,6 +388,12 @@ _PIPELINES += [
     for shared, use in (("V", "@V:int"), ("R.x", "R:rec"), ("B[0]", "B:[int]"))
 ]
 _PIPELINES += [
+    Rule(f"print({last.format(middle.format(first))})", 0.1, let="V:name J:name", sees="V:int J:int", repeats=8)
+    for first in ("filter(#[int], (V, J) => #bool)", "array(#[int], (V, J) => #int)", "array(#size, (V, J) => V)")
+    for middle in ("{}", "filter({}, (V, J) => #bool)", "array({}, (V, J) => #int)")
+    for last in ("reduce({}, (V, J) => #int, #small)", "find({}, (V, J) => #bool)", "array({}, (V, J) => #int)")
+]
+_PIPELINES += [
     Rule(
         "F = V => J => J #operator V\nA = [F(#int), #fn, F(#small), V => V #operator #int]\nS = 0\n"
         f"for (I = 0; I < #many; I++) {{\nS = reduce(A, (V, J) => J(V), I) #sum S\n{aside}\n}}\nprint(S)",

@@ -11,6 +11,7 @@ from toolchain.mcode.ir import Function, Program
 from toolchain.options import BuildOptions
 from toolchain.streamline.arrays.capacity import reserve_capacity, widen_scratch_arrays
 from toolchain.streamline.arrays.least import search_for_least
+from toolchain.streamline.calls.callbacks import expand_callbacks
 from toolchain.streamline.forwarding import forward_reads
 from toolchain.streamline.jumps import thread_cases, thread_jumps
 from toolchain.streamline.objects.constructors import absorb_first_stores
@@ -132,14 +133,19 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
 
 
 def streamline(program: Program, options: BuildOptions, after_pass: Callable[[str], None]) -> None:
+    expand_callbacks(program.functions)
+    after_pass("expand_callbacks")
     runs_owed = 0
+    state: Round | None = None
     for number, passes in enumerate(ROUNDS, 1):
         for _ in range(_MOST_RUNS if Round.inline_last in passes else 1):
-            state = Round(program, for_interpreter=options.target == "mach")
+            state = state or Round(program, options.target == "mach", may_be_kept=1 < number < len(ROUNDS))
             for step in passes:
                 step(state)
                 after_pass(f"{step.__name__} in round {number}")
-            state.solver.release()
             runs_owed = _RUNS_FOR_STAGES if state.has_new_calls else runs_owed - 1
+            if passes is ROUNDS[-1] or not state.reopen():
+                state.solver.release()
+                state = None
             if runs_owed <= 0:
                 break

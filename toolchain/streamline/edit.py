@@ -211,21 +211,26 @@ def copy_function(function: Function, values: Replacements | None = None) -> Fun
 
 
 class _SiteMover:
-    def __init__(self, call: Site | None) -> None:
+    def __init__(self, call: Site | None, moved: dict[Site, Site]) -> None:
         self.call = call
-        self.moved: dict[Site, Site] = {}
+        self.moved = moved
 
     def move(self, site: Site) -> Site:
         if not (moved := self.moved.get(site)):
             outer = self.move(site.inlined_at) if site.inlined_at else self.call
-            moved = self.moved[site] = site._replace(inlined_at=outer)
+            moved = self.moved[site] = Site(*site[:5], outer, site.function_line)
         return moved
 
 
-def copy_for_call(call: Value, callee: Function, block: Block, values: Replacements) -> list[Block]:
-    """The callee's blocks, to stand in for a call in that block. `values` gains each value's copy."""
+def copy_for_call(
+    call: Value, callee: Function, block: Block, values: Replacements, sites: dict[Site, Site] | None = None
+) -> list[Block]:
+    """The callee's blocks, to stand in for a call in that block. `values` gains each value's copy.
+
+    The callee's sites come to lie inside the call's, but for those that `sites` replaces.
+    """
     values.update(zip(callee.parameters, call.args, strict=True))
-    copies = list(copy_blocks(callee.blocks, values, _SiteMover(call.site).move).values())
+    copies = list(copy_blocks(callee.blocks, values, _SiteMover(call.site, sites or {}).move).values())
     for copy in copies:
         copy.weight *= block.weight
         copy.cold |= block.cold
@@ -297,9 +302,9 @@ class Rewriter:
         self.block.phis.append(new_phi(results))
         return self.block.phis[0]
 
-    def splice(self, call: Value, callee: Function) -> Value | None:
+    def splice(self, call: Value, callee: Function, sites: dict[Site, Site] | None = None) -> Value | None:
         """Emit the callee's body in place of the call."""
-        copies = copy_for_call(call, callee, self.original, {})
+        copies = copy_for_call(call, callee, self.original, {}, sites)
         self.function.blocks += copies
         self.block.jump(copies[0])
         return self.merge([(copy, copy.control) for copy in copies if copy.exit is Exit.RETURN])

@@ -41,6 +41,7 @@ from toolchain.streamline.objects.tuples import unpack_tuples
 from toolchain.streamline.reuse import reuse_objects
 from toolchain.streamline.sharing.memory import Memory
 from toolchain.streamline.sharing.redundancy import remove_redundancy
+from toolchain.streamline.snapshot import Snapshot
 from toolchain.streamline.specialise import specialise_function
 from toolchain.streamline.specialise.context import Knowledge
 from toolchain.streamline.texts.json_literals import decode_json_literals
@@ -54,15 +55,24 @@ _LARGEST_RUN_AGAIN = 4000  # operations: a longer program would take too long to
 class Round:
     """One inference, and the steps that act on it."""
 
-    def __init__(self, program: Program, for_interpreter: bool) -> None:
+    def __init__(self, program: Program, for_interpreter: bool, may_be_kept: bool) -> None:
         self.program = program
         self.for_interpreter = for_interpreter
         self.has_new_calls = False  # that only another round can make direct and inline
         self._infer()
+        self._inferred = Snapshot(program.functions) if may_be_kept else None
+
+    def reopen(self) -> bool:
+        """Whether its steps have changed nothing, so that it can serve as the next round too."""
+        if not self._inferred or not self._inferred.is_current():
+            return False
+        self.program.functions = list(self.solver.results)
+        return True
 
     def _infer(self) -> None:
         program = self.program
         self.solver = infer(program)
+        self._is_folded = False
         self.once = estimate_weights(self.solver)
         self.made_once = made_once(self.solver, self.once)
         self.guarded = under_handlers(self.solver)
@@ -78,6 +88,7 @@ class Round:
     def _infer_again(self) -> None:
         self.solver.release()
         self._infer()
+        self._inferred = None
 
     def decode_json(self) -> None:
         if decode_json_literals(self.solver):
@@ -97,6 +108,12 @@ class Round:
         make_records(self.pairs)
 
     def fold(self) -> None:
+        if not self._is_folded:
+            self._fold()
+        self._drop_unneeded()
+
+    def _fold(self) -> None:
+        self._is_folded = True
         solver, functions = self.solver, self.program.functions
         make_static(solver, self.once, self.pairs)
         jumps = {function: plan_tail_calls(solver, function) for function in functions if function.has_go}
@@ -108,7 +125,6 @@ class Round:
         for function, planned in jumps.items():
             make_loops(function, planned)
         self.indirect = called_indirectly(solver)
-        self._drop_unneeded()
 
     def globalise(self, is_last: bool = False) -> None:
         move_singletons(self.solver, self.made_once, is_last)

@@ -17,7 +17,7 @@ _TINY = 8
 _FALSY = k.NULL | k.FALSE
 _TRUTHY = k.TRUE | k.ARRAY | k.RECORD | k.FUNCTION
 
-_Form = tuple[Function, tuple[int, ...]]  # with the kinds of its arguments
+Form = tuple[Function, tuple[int, ...]]  # with the kinds of its arguments
 
 
 def library_callee(call: Value) -> Function | None:
@@ -28,11 +28,11 @@ def library_callee(call: Value) -> Function | None:
 class LibraryCopies:
     def __init__(self) -> None:
         self._counts: dict[Function, int] = {}
-        self._models: dict[_Form, Function] = {}
-        self._callers: dict[Function, dict[_Form, Function]] = {}  # for a copy: the copies that led to it
+        self._models: dict[Form, Function] = {}
+        self._callers: dict[Function, dict[Form, Function]] = {}  # for a copy: the copies that led to it
 
     def for_call_in(self, caller: Function, call: Value, original: Function) -> Function:
-        form = _form_of(call, original)
+        form = form_of(call, original)
         chain = self._callers.get(caller, {})
         if form in chain:  # recursion would otherwise copy for ever
             return chain[form]
@@ -43,7 +43,22 @@ class LibraryCopies:
         self._callers[copy] = {**chain, form: copy}
         return copy
 
-    def _model(self, form: _Form) -> Function:
+    def in_one_piece(self, form: Form) -> Function:
+        """A copy that holds the helpers to which it hands its callback."""
+        copy = _copy_for(self._model(form), form)
+        rewriter = Rewriter(copy)
+
+        def rule(value: Value) -> Value | None:
+            callee = library_callee(value) if value.op is ops.CALL and copy.parameters[3] in value.args else None
+            if callee and len(value.args) == len(callee.parameters) and callee.returns() and not callee.has_go:
+                return rewriter.splice(value, self._model(form_of(value, callee)))
+            return rewriter.keep(value)
+
+        rewriter.rewrite(rule)
+        _cut_down(copy)
+        return copy
+
+    def _model(self, form: Form) -> Function:
         if form not in self._models:
             model = self._models[form] = _copy_for(form[0], form)
             _cut_down(model)
@@ -70,12 +85,12 @@ def _is_tiny(function: Function) -> bool:
     return size_of(function) <= _TINY and function.returns() and not function.has_go and not loop_heads(function)
 
 
-def _form_of(call: Value, callee: Function) -> _Form:
+def form_of(call: Value, callee: Function) -> Form:
     given = [arg.kinds & k.ANY for arg in call.args[2:]] + [k.NULL] * callee.arity
     return callee, tuple(given[: callee.arity])
 
 
-def _copy_for(function: Function, form: _Form) -> Function:
+def _copy_for(function: Function, form: Form) -> Function:
     copy = copy_function(function)
     for parameter, kinds in zip(copy.parameters[2:], form[1], strict=True):
         parameter.kinds = kinds | k.HEAP if kinds & k.OBJECT else kinds
@@ -85,10 +100,15 @@ def _copy_for(function: Function, form: _Form) -> Function:
 def _cut_down(function: Function) -> None:
     while True:
         known = {value: constant(outcome) for value in function.values() if (outcome := _outcome(value)) is not None}
+        known |= {value: value.args[0] for value in function.values() if is_idle_conversion(value)}
         remove_replaced(function, known)
         tidy(function)
         if not known:
             return
+
+
+def is_idle_conversion(value: Value) -> bool:
+    return value.op is ops.TRUTHY and not value.args[0].kinds & ~k.LOGICAL
 
 
 def _outcome(test: Value) -> bool | None:
