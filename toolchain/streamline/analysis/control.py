@@ -7,6 +7,7 @@ from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import StaticFunction
 from toolchain.mcode.ir import Block, Exit, Function, Value, constant
 from toolchain.streamline.analysis import facts, narrowing
+from toolchain.streamline.analysis.bounds import constant_step
 from toolchain.streamline.analysis.copies import library_callee
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
 from toolchain.streamline.analysis.nodes import Node
@@ -44,6 +45,9 @@ def merge(solver: Solver, node: Node) -> Fact:
             else:
                 first = join(first, arg.fact)
     entering = join(node.fact, first)
+    if not looping.kinds and not node.growths and (counted := _counted_range(solver, node, entering)):
+        node.growths = 1
+        return counted
     merged = join(entering, looping)
     if entering.low <= entering.high and (merged.low < entering.low or merged.high > entering.high):
         if node.growths < 4 * PATIENCE and (total := total_range(solver, node, first)):
@@ -52,6 +56,18 @@ def merge(solver: Solver, node: Node) -> Fact:
         node.growths += 1
         return solver.widened(node, entering, merged, node.args, is_counter(node.value))
     return merged
+
+
+def _counted_range(solver: Solver, node: Node, entering: Fact) -> Fact | None:
+    """All that `i` will be in `for (...; i < limit; i++)`. Known at once, it spares the body a second visit."""
+    block, back_edges = node.aux
+    phi, test = node.value, block.control
+    if entering.kinds != k.INT or not test or test.op is not ops.LESS or test.args[0] is not phi:
+        return None
+    if back_edges != [False, True] or constant_step(phi.args[1]) != 1 or phi.args[1].args[0] is not phi:
+        return None
+    limit = solver.read(solver.nodes[test].args[1])
+    return facts.integers(entering.low, limit.high) if limit.high > entering.high else None
 
 
 def is_counter(phi: Value) -> bool:
