@@ -6,7 +6,7 @@ from toolchain.qbe import il
 from toolchain.targets.gba.backend.assembler import source_directives
 from toolchain.targets.gba.backend.finishing import Finisher, FunctionText
 from toolchain.targets.gba.backend.near import Near
-from toolchain.targets.gba.backend.placement import Demand, Placement, iwram_taken
+from toolchain.targets.gba.backend.placement import Demand, Placed, Placement, iwram_taken
 from toolchain.targets.gba.backend.selection import helper_symbols
 from toolchain.targets.gba.backend.stack import CallGraph, CheckPlanner
 from toolchain.targets.gba.backend.tables import data_text, frame_table_text
@@ -26,9 +26,12 @@ def emit_assembly(
     graph = CallGraph(module)
     room = allowed = iwram_bytes - near.size
     files, locations = source_directives(module.sites)
+
+    def place() -> dict[str, Placed]:
+        return Placement(demand, graph, near.addresses, allowed).placed
+
     while True:
-        arm = Placement(demand, graph, near.addresses, allowed).placed
-        texts = Finisher(module, graph, near, arm, in_iwram, locations).finish_all(CheckPlanner(graph, stack))
+        texts = Finisher(module, graph, near, place, in_iwram, locations).finish_all(CheckPlanner(graph, stack))
         # Placement measured each function before it knew the others, so the total can differ a little.
         excess = iwram_taken([text.code for text in texts.values() if text.code]) - room
         if excess <= 0 or allowed <= 0:

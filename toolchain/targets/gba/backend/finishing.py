@@ -1,7 +1,7 @@
-"""Once placement has chosen the ARM functions: compiles the rest as Thumb, and turns them all into text."""
+"""Compiles as Thumb the functions that placement does not choose for ARM, and turns them all into text."""
 
 import os
-from collections.abc import Set
+from collections.abc import Callable, Set
 from typing import NamedTuple
 
 from toolchain.qbe import il
@@ -29,59 +29,80 @@ class FunctionText(NamedTuple):
     code: Code | None  # of one that takes space in IWRAM
 
 
+class _Plan(NamedTuple):
+    """What each function must know of the others' places."""
+
+    arm: set[str]
+    far: set[str]
+    switching: set[str]
+
+
 class Finisher:
     def __init__(
         self,
         module: il.Module,
         graph: CallGraph,
         near: Near,
-        arm: dict[str, Placed],
+        place: Callable[[], dict[str, Placed]],
         in_iwram: Set[str],
         locations: list[str],
     ) -> None:
+        """`place` chooses and compiles the ARM functions."""
         self.functions = {function.name: function for function in module.functions}
         self.graph = graph
         self.near = near
-        self.arm = arm
+        self.place = place
+        self.in_iwram = in_iwram
         self.locations = locations
-        self.far = {*in_iwram, *arm}
-        self.switching = graph.taken | {
-            callee
-            for caller, callees in graph.callees.items()
-            for callee in callees
-            if (caller in arm) != (callee in arm)
-        }
+        self._compiled: dict[str, Placed] = {}
+        self._plan: _Plan | None = None
 
     def finish_all(self, planner: CheckPlanner) -> dict[str, FunctionText]:
         """Callees come first, since a check of the stack covers their frames."""
         texts = self._finish_apart()
+        plan = self.make_plan()
         for name in self.graph.order:
             if name in texts:
                 planner.check_for(name, texts[name].frame_bytes)
             else:
-                texts[name] = self._finish(name, planner)
+                texts[name] = self._finish(name, plan, planner)
         return texts
 
     def _finish_apart(self) -> dict[str, FunctionText]:
         """A Thumb function that has no check depends on no other, so a large program's are shared among the cores."""
-        names = [name for name in self.functions if name not in self.arm and not self.graph.may_check(name)]
-        sizes = {name: sum(len(block.body) for block in self.functions[name].blocks) for name in names}
-        count = min(sum(sizes.values()) // _LEAST_SHARE, os.cpu_count() or 1, _MOST_SHARES)
+        names = [name for name in self.functions if not self.graph.may_check(name)]
+        size = sum(len(block.body) for name in names for block in self.functions[name].blocks)
+        count = min(size // _LEAST_SHARE, os.cpu_count() or 1, _MOST_SHARES)
         if count < 2:
             return {}
-        from toolchain.forks import map_in_forks
+        from toolchain.forks import share_out
 
-        names.sort(key=sizes.__getitem__)
-        shares = [names[first::count] for first in range(count)]
-        finished = map_in_forks(lambda share: {name: self._finish(name, None) for name in share}, shares)
-        return {name: text for share in finished for name, text in share.items()}
+        names.sort(key=lambda name: -_most_runs(self.functions[name]))
+        # The least busy are begun during placement, as they are the surest to stay Thumb.
+        return {name: text for name, text in share_out(self, names[::-1], count - 1).items() if text}
 
-    def _finish(self, name: str, planner: CheckPlanner | None) -> FunctionText:
+    def make_plan(self) -> _Plan:
+        if not self._plan:
+            self._compiled = arm = self.place()
+            calls = ((caller, callee) for caller, callees in self.graph.callees.items() for callee in callees)
+            switching = self.graph.taken | {callee for caller, callee in calls if (caller in arm) != (callee in arm)}
+            self._plan = _Plan(set(arm), {*self.in_iwram, *arm}, switching)
+        return self._plan
+
+    def begin(self, name: str) -> None:
+        self._compiled[name] = self._as_thumb(self.functions[name])
+
+    def finish(self, name: str, plan: _Plan) -> FunctionText | None:
+        return None if name in plan.arm else self._finish(name, plan, None)
+
+    def _finish(self, name: str, plan: _Plan, planner: CheckPlanner | None) -> FunctionText:
         function = self.functions[name]
-        frame, least_weight, unrolls = self.arm.get(name) or self._as_thumb(function)
+        if name not in self._compiled:
+            self.begin(name)
+        frame, least_weight, unrolls = self._compiled.pop(name)
         frame_bytes = frame.most_bytes()
         check = planner.check_for(name, frame_bytes) if planner else None
-        code = Code(frame, Setting(self.functions, check, name in self.switching, least_weight, unrolls, self.far))
+        code = Code(frame, Setting(self.functions, check, name in plan.switching, least_weight, unrolls, plan.far))
         parts = code.in_iwram, code.in_rom
         in_iwram, in_rom = (part.written(self.locations, function.site) if part else None for part in parts)
         unlink(frame.routine.blocks)
@@ -89,6 +110,10 @@ class Finisher:
 
     def _as_thumb(self, function: il.Function) -> Placed:
         frame = compile_function(function, self.near.addresses, thumb=True)
-        is_busy = function.weight * max(block.weight for block in function.blocks) >= _UNROLLED_RUNS
+        is_busy = _most_runs(function) >= _UNROLLED_RUNS
         # With no frame, it must stay too short to need `bl` for a branch.
         return Placed(frame, 0, is_busy and bool(frame.framed_blocks([])))
+
+
+def _most_runs(function: il.Function) -> float:
+    return function.weight * max(block.weight for block in function.blocks)
