@@ -12,6 +12,7 @@ from toolchain.options import BuildOptions
 from toolchain.streamline.arrays.capacity import reserve_capacity, widen_scratch_arrays
 from toolchain.streamline.arrays.least import search_for_least
 from toolchain.streamline.calls.callbacks import expand_callbacks
+from toolchain.streamline.calls.intrinsics import expand_tiny_intrinsics
 from toolchain.streamline.forwarding import forward_reads
 from toolchain.streamline.jumps import thread_cases, thread_jumps
 from toolchain.streamline.objects.constructors import absorb_first_stores
@@ -133,8 +134,9 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
 
 
 def streamline(program: Program, options: BuildOptions, after_pass: Callable[[str], None]) -> None:
-    expand_callbacks(program.functions)
-    after_pass("expand_callbacks")
+    for expand in (expand_tiny_intrinsics, expand_callbacks):
+        expand(program.functions)
+        after_pass(expand.__name__)
     runs_owed = 0
     state: Round | None = None
     for number, passes in enumerate(ROUNDS, 1):

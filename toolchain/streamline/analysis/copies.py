@@ -4,6 +4,8 @@ Most of such a function tells apart the forms of its arguments, and a call's own
 are copied from a model that is first cut down for the kinds that are evident, once for all the calls that share them.
 """
 
+from collections.abc import Callable
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import StaticFunction
@@ -29,6 +31,7 @@ class LibraryCopies:
     def __init__(self) -> None:
         self._counts: dict[Function, int] = {}
         self._models: dict[Form, Function] = {}
+        self._whole: dict[Form, Function] = {}
         self._callers: dict[Function, dict[Form, Function]] = {}  # for a copy: the copies that led to it
 
     def for_call_in(self, caller: Function, call: Value, original: Function) -> Function:
@@ -44,44 +47,38 @@ class LibraryCopies:
         return copy
 
     def in_one_piece(self, form: Form) -> Function:
-        """A copy that holds the helpers to which it hands its callback."""
-        copy = _copy_for(self._model(form), form)
-        rewriter = Rewriter(copy)
-
-        def rule(value: Value) -> Value | None:
-            callee = library_callee(value) if value.op is ops.CALL and copy.parameters[3] in value.args else None
-            if callee and len(value.args) == len(callee.parameters) and callee.returns() and not callee.has_go:
-                return rewriter.splice(value, self._model(form_of(value, callee)))
-            return rewriter.keep(value)
-
-        rewriter.rewrite(rule)
-        _cut_down(copy)
-        return copy
+        """A model that holds all the helpers that it calls, recursion aside."""
+        if form not in self._whole:
+            self._whole[form] = self._model(form)
+            whole = _copy_for(self._model(form), form)
+            _take_in(whole, lambda call, helper: self.in_one_piece(form_of(call, helper)))
+            self._whole[form] = whole
+        return self._whole[form]
 
     def _model(self, form: Form) -> Function:
         if form not in self._models:
             model = self._models[form] = _copy_for(form[0], form)
             _cut_down(model)
-            _take_in_helpers(model)
+            # These would be inlined later in any case, in each copy.
+            _take_in(model, lambda _, helper: helper if is_tiny(helper) else None)
         return self._models[form]
 
 
-def _take_in_helpers(model: Function) -> None:
-    """Those that are tiny would be inlined later in any case, in each copy."""
+def _take_in(model: Function, choose: Callable[[Value, Function], Function | None]) -> None:
+    """`choose` gives the code to put in place of a call of a helper, if any."""
     rewriter = Rewriter(model)
 
     def rule(value: Value) -> Value | None:
-        callee = library_callee(value) if value.op is ops.CALL else None
-        if callee and len(value.args) == len(callee.parameters) and _is_tiny(callee):
-            return rewriter.splice(value, callee)
-        return rewriter.keep(value)
+        helper = library_callee(value) if value.op is ops.CALL else None
+        code = choose(value, helper) if helper and len(value.args) == len(helper.parameters) else None
+        return rewriter.splice(value, code) if code and code.returns() and not code.has_go else rewriter.keep(value)
 
     rewriter.rewrite(rule)
     if rewriter.replacements:
         _cut_down(model)
 
 
-def _is_tiny(function: Function) -> bool:
+def is_tiny(function: Function) -> bool:
     return size_of(function) <= _TINY and function.returns() and not function.has_go and not loop_heads(function)
 
 
