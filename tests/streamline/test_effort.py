@@ -1,7 +1,10 @@
 """The work that the optimiser spares itself, which shows only in the time that a build takes."""
 
+from tests.lanes import options_for
 from tests.streamline.claims.checks import OPTIONS, compiled
+from toolchain.lanes import run_program
 from toolchain.pipeline import compile_program
+from toolchain.running import RunSettings
 from toolchain.streamline import ROUNDS, stages
 
 
@@ -40,3 +43,21 @@ def test_a_round_that_changes_something_does_not(tmp_path, monkeypatch):
     for (var i = 0; i < 99; i++) walk(i % 21, n => s ^= max(n, i))
     print(s, sort([3, s, 1], [s, 2, 3]), text(s, 16))"""
     assert len(inferences(tmp_path, monkeypatch, source)) >= len(ROUNDS)
+
+
+def test_tiny_intrinsics_never_become_functions(tmp_path, monkeypatch):
+    first = inferences(tmp_path, monkeypatch, "var n = 0; while (n < 9) n += max(abs(n), length([n])); print(n)")[0]
+    assert [function.name for function in first.results] == ["top level"]
+
+
+def test_loops_that_their_caller_has_no_room_for_give_the_same_results_and_trace(tmp_path):
+    lines = [f"sum += reduce(array(filter(all, e => e.a > t), e => e.a + {n}), (a, b) => a + b, t)" for n in range(70)]
+    path = tmp_path / "main.ce"
+    calls = "print(add([{a: 1}, {a: 5}], 2)); print(add([7], 2))"
+    path.write_text("\n".join(["def add = function(all, t) {", "var sum = 0", *lines, "return sum }", calls]))
+    names = [function.name for function in compile_program(path, OPTIONS).functions]
+    assert names.count("add") > 1
+    lanes = options_for("mach-O0"), options_for("gba")
+    plain, optimised = (run_program(compile_program(path, lane), lane, RunSettings()) for lane in lanes)
+    assert optimised.stdout.decode() == f"{sum(range(7, 77))}\n"
+    assert (optimised.stdout, optimised.stderr) == (plain.stdout, plain.stderr)

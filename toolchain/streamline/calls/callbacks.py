@@ -1,25 +1,27 @@
 """Write out the library's loops over an array that are given a literal callback, before the first inference.
 
 Each would otherwise be three functions to copy, infer, fold and inline, which is most of the build of a program that
-has hundreds.  Needs: the builder's operations.  Keeps: SSA.
+has hundreds. Where the caller has no room, the loop becomes one function, which traces do not show.
+Needs: the builder's operations.  Keeps: SSA.
 """
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, KEEPS, WRITES
-from toolchain.mcode.ir import Block, Function, KindTest, Value
+from toolchain.mcode.ir import Block, Function, Global, KindTest, Value, constant
 from toolchain.streamline.analysis.copies import form_of, is_idle_conversion, library_callee
 from toolchain.streamline.calls.chains import ChainModels, stage_site
 from toolchain.streamline.calls.inline import is_shallow
-from toolchain.streamline.edit import Rewriter, count_uses, padded, remove_replaced, size_of
+from toolchain.streamline.calls.signatures import HIDDEN_FROM_TRACES
+from toolchain.streamline.edit import Rewriter, copy_blocks, count_uses, padded, remove_replaced, size_of
 from toolchain.streamline.tidy import tidy
+from toolchain.syntax.expressions import MAX_PARAMETERS
 
 _LARGEST_CALLBACK = 70
 _LARGEST_STAGE = 20
 _LARGEST_CALLER = 700
 _LONGEST_CHAIN = 6
 _SOURCE, _CALLBACK = 2, 3  # among a call's operands
-_CHANGES = WRITES | CALLS | KEEPS
 
 # Given an array, they change nothing themselves.
 _GIVING_ARRAYS = ("array", "filter")
@@ -30,9 +32,28 @@ _Chain = list[Value]  # calls, each the source of the next
 
 def expand_callbacks(functions: list[Function]) -> None:
     callers = [each for each in functions if not each.site.is_library and any(map(_is_loop, each.values()))]
-    models = ChainModels()
-    for function in reversed(callers):  # the builder lists a function before those inside it
-        _Expander(function, models).run()
+    models, harmless = ChainModels(), _harmless_helpers(functions) if callers else set()
+    while callers:  # from the last, as the builder lists a function before those inside it
+        expander = _Expander(callers.pop(), models, harmless)
+        expander.run()
+        callers += expander.outlined
+        functions += expander.outlined
+
+
+def _harmless_helpers(functions: list[Function]) -> set[Global]:
+    """The globals that only ever hold a function that changes nothing, or null."""
+    harmless: dict[Global, bool] = {}
+    for store in (value for function in functions for value in function.values() if value.op is ops.STORE_GLOBAL):
+        stored = store.args[0]
+        is_harmless = stored.op is ops.NEW_FUNCTION and not any(_changes(each, set()) for each in stored.aux.values())
+        harmless[store.aux] = harmless.get(store.aux, True) and is_harmless
+    return {variable for variable in harmless if harmless[variable]}
+
+
+def _changes(value: Value, harmless: set[Global]) -> bool:
+    if value.op is ops.CALL and value.args[0].op is ops.LOAD_GLOBAL:
+        return value.args[0].aux not in harmless
+    return bool(value.op.effects & (WRITES | CALLS | KEEPS))
 
 
 def _is_loop(call: Value) -> bool:
@@ -52,21 +73,28 @@ def _callee(call: Value) -> Function:
     return callee
 
 
+def _inputs(chain: _Chain) -> list[Value]:
+    operands = [chain[0].args[_SOURCE]]
+    for call in chain:
+        operands += (call.args[1], *call.args[_CALLBACK].args, *call.args[_CALLBACK + 1 :])
+    return [operand for operand in dict.fromkeys(operands) if operand.op is not ops.CONSTANT]
+
+
 class _Expander(Rewriter):
-    def __init__(self, function: Function, models: ChainModels) -> None:
+    def __init__(self, function: Function, models: ChainModels, harmless: set[Global]) -> None:
         super().__init__(function)
         self.models = models
+        self.harmless = harmless
         self.uses = count_uses(function)
         self.room = _LARGEST_CALLER - size_of(function)
         self.chains: dict[Value, _Chain] = {}  # by each of their calls
-        self.closures: set[Value] = set()
+        self.closures: set[Value] = set()  # of the chains that are written out here
+        self.outlined: list[Function] = []  # each holds one of the others
 
     def run(self) -> None:
         for block in self.function.blocks:
-            for chain in () if block.cold else self._chains_in(block):
-                if self._fits(chain):
-                    self.chains |= dict.fromkeys(chain, chain)
-                    self.closures.update(call.args[_CALLBACK] for call in chain)
+            for chain in self._chains_in(block):
+                self._plan(chain, block)
         if not self.chains:
             return
         self.rewrite(self._expand_call)
@@ -86,9 +114,9 @@ class _Expander(Rewriter):
         open_ends: dict[Value, _Chain] = {}
         for value in block.body:
             if not _is_loop(value) or not self._is_suitable(value):
-                if value.op.effects & _CHANGES:
+                if _changes(value, self.harmless):
                     open_ends.clear()
-            elif any(each.op.effects & _CHANGES for each in _callback(value).values()):
+            elif any(_changes(each, self.harmless) for each in _callback(value).values()):
                 open_ends.clear()
                 chains.append([value])
             else:
@@ -110,13 +138,17 @@ class _Expander(Rewriter):
         forms = (form_of(call, _callee(call)) for call in chain)
         return self.models.model(tuple((callee, (source, *kinds[1:])) for callee, kinds in forms))
 
-    def _fits(self, chain: _Chain) -> bool:
+    def _plan(self, chain: _Chain, block: Block) -> None:
         size = size_of(self._model(chain, k.ARRAY))
         growth = size + sum(size_of(_callback(call)) - 2 for call in chain)  # less the call and the closure
-        if size > _LARGEST_STAGE * len(chain) or growth > self.room:
-            return False
-        self.room -= growth
-        return True
+        if size > _LARGEST_STAGE * len(chain):
+            return
+        if growth <= self.room and not block.cold:
+            self.room -= growth
+            self.closures.update(call.args[_CALLBACK] for call in chain)
+        elif len(inputs := _inputs(chain)) > MAX_PARAMETERS or any(each.kinds & k.CELL for each in inputs):
+            return
+        self.chains |= dict.fromkeys(chain, chain)
 
     def _expand_call(self, value: Value) -> Value | None:
         chain = self.chains.get(value)
@@ -124,6 +156,8 @@ class _Expander(Rewriter):
             return self.keep(value)
         if value is not chain[-1]:
             return None
+        if value.args[_CALLBACK] not in self.closures:
+            return self._outline(chain)
         source = chain[0].args[_SOURCE]
         other_kinds = source.kinds & k.ANY & ~k.ARRAY
         if not other_kinds:
@@ -138,6 +172,17 @@ class _Expander(Rewriter):
         else:
             result = self._write_out(chain, other_kinds)
         return self.merge([*arms, (self.block, result)])
+
+    def _outline(self, chain: _Chain) -> Value:
+        inputs = _inputs(chain)
+        function = Function(self.function.name, len(inputs), self.function.site)
+        self.outlined.append(function)
+        values = dict(zip(inputs, function.parameters[2:], strict=True))
+        stretch = Block()
+        stretch.body = [*(call.args[_CALLBACK] for call in chain), *chain]
+        stretch.give(chain[-1])
+        function.blocks = list(copy_blocks([stretch], values).values())
+        return self.keep(Value(ops.CALL, [constant(function.static), constant(None), *inputs], site=HIDDEN_FROM_TRACES))
 
     def _write_out(self, chain: _Chain, source: int) -> Value | None:
         arguments = chain[0].args[:_CALLBACK]

@@ -63,12 +63,20 @@ def unroll_short_loops(functions: list[Function]) -> None:
     chosen = []
     for plan in _plans(loops, _MOST_TRIPS):
         values = operations_in(plan.loop.blocks)
-        if any(value.op.effects & CALLS for value in values):
+        if any(value.op.effects & CALLS or _keeps_mapped(value) for value in values):
             continue
         if plan.size <= min(_LARGEST, room) and _folds(plan.counter, values, len(plan.counts)):
             room -= plan.size
             chosen.append(plan)
     _write_out(chosen)
+
+
+def _keeps_mapped(value: Value) -> bool:
+    """As `filter(array(...))` does. That pipeline gains more by being fused with the loop that reads its result."""
+    if value.op is not ops.PUSH or not (value.site and value.site.is_library):
+        return False
+    kept = value.args[1].site
+    return not (kept and kept.is_library)
 
 
 def unroll_stages(functions: list[Function]) -> bool:
