@@ -32,6 +32,8 @@ def _drop_unreachable(function: Function) -> None:
     reachable = set(reverse_postorder(function.blocks[0]))
     function.blocks = [block for block in function.blocks if block in reachable]
     for block in function.blocks:
+        if not block.phis and reachable.issuperset(block.preds):
+            continue
         kept = [index for index, pred in enumerate(block.preds) if pred in reachable]
         if len(kept) < len(block.preds):
             block.preds = [block.preds[index] for index in kept]

@@ -157,16 +157,16 @@ class Folder(Rewriter):
 
     def _cannot_disrupt(self, value: Value) -> bool:
         op = value.op
-        operands = [fact.kinds for fact in self.facts_of(value)]
+        args = self.solver.nodes[value].args
         if op in _ONLY_KINDS_MATTER:
-            return not any(have & ~want for have, want in zip(operands, op.operand_kinds or (), strict=True))
+            return not any(arg.fact.kinds & ~want for arg, want in zip(args, op.operand_kinds or (), strict=True))
         if op in (ops.ADD, ops.LESS, ops.LESS_EQUAL):
-            both = operands[0] | operands[1]
+            both = args[0].fact.kinds | args[1].fact.kinds
             return both == k.TEXT or not both & ~(ops.NUMERIC if op is ops.ADD else k.NUMBER)
         if op is ops.GET_INDEX:
-            return not operands[0] & ~(k.ARRAY | k.TEXT | k.NULL) and not operands[1] & ~ops.NUMERIC
+            return not args[0].fact.kinds & ~(k.ARRAY | k.TEXT | k.NULL) and not args[1].fact.kinds & ~ops.NUMERIC
         if op in (ops.FROM_BITS, ops.FROM_UNSIGNED_BITS):
-            bits = self.facts_of(value)[0]
+            bits = args[0].fact
             return bits.low >= (k.INT_MIN if op is ops.FROM_BITS else 0) and bits.high <= k.INT_MAX
         return False
 
@@ -178,9 +178,10 @@ class Folder(Rewriter):
         elif op is ops.MEME:  # always, since the runtime's shapes are not the ones that compiled code tests for
             value.op, value.aux = ops.NEW_RECORD, Shape((), has_prototype=True)
         elif op in ops.INDEXED:
-            receiver, index = self.facts_of(value)[:2]
-            key = self.origins.constant_in(index)
-            if key and index.kinds == k.TEXT and not receiver.kinds & ~(k.RECORD | k.NULL):
+            args = self.solver.nodes[value].args
+            receiver, index = args[0].fact, args[1].fact
+            key = self.origins.constant_in(index) if index.kinds == k.TEXT else None
+            if key and not receiver.kinds & ~(k.RECORD | k.NULL):
                 value.op = ops.GET_FIELD if op is ops.GET_INDEX else ops.SET_FIELD
                 value.args[1] = constant(key[0])
         elif op is ops.EQUAL:
@@ -195,9 +196,12 @@ class Folder(Rewriter):
 
     def _choose_by_key(self, value: Value) -> Value | None:
         """Read a constant table by testing for each of the few texts that the key can be."""
-        receiver, key = self.facts_of(value)
+        args = self.solver.nodes[value].args
+        receiver, key = args[0].fact, args[1].fact
+        if key.kinds & ~(k.TEXT | k.NULL):
+            return None
         (table,) = self.origins.constant_in(receiver) or (None,)
-        if not isinstance(table, StaticRecord) or key.kinds & ~(k.TEXT | k.NULL):
+        if not isinstance(table, StaticRecord):
             return None
         most = _MOST_OBJECT_CASES if self.fact_of(value).kinds & (k.RECORD | k.FUNCTION) else _MOST_CASES
         if key.origins.bit_count() > most or self.original in self.once or self.original.cold:

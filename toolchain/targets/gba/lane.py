@@ -52,7 +52,7 @@ def _emit(module: il.Module, program: Program, options: BuildOptions) -> tuple[s
         routines = choose_routines(module, demand, archive, iwram_bytes)
     stack = stack_addresses(options.profile.stack_bytes)
     room = max(iwram_bytes - routines.iwram_bytes, 0)
-    code = emit_assembly(module, room, stack, names_in_iwram(archive, routines))
+    code = emit_assembly(module, room, stack, names_in_iwram(archive, routines), demand)
     if STACK_SHORT in code:
         code += "\n.global pit_collect_in_place\n"  # the runtime's own reference to rom/in_place.c is weak
     return code, routines.sections
@@ -97,9 +97,11 @@ def _c_files(program: Program) -> list[Path]:
 
 
 def _runtime_symbols(module: il.Module) -> set[str]:
-    operands = [operand for function in module.functions for instr in function.instructions() for operand in instr.args]
-    operands += [item.value for data in module.data for item in data.items if isinstance(item, il.Item)]
-    return {operand.name for operand in operands if isinstance(operand, il.Symbol) and "." not in operand.name}
+    instructions = (instr for function in module.functions for instr in function.instructions())
+    names = {operand.name for instr in instructions for operand in instr.args if type(operand) is il.Symbol}
+    words = (item.value for data in module.data for item in data.items if type(item) is il.Item)
+    names.update(word.name for word in words if type(word) is il.Symbol)
+    return {name for name in names if "." not in name}
 
 
 def _kib(size: int) -> str:

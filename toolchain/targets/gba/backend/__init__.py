@@ -15,13 +15,17 @@ __all__ = ["emit_assembly", "helper_symbols"]
 
 
 def emit_assembly(
-    module: il.Module, iwram_bytes: int, stack: range | None = None, in_iwram: Set[str] = frozenset()
+    module: il.Module,
+    iwram_bytes: int,
+    stack: range | None = None,
+    in_iwram: Set[str] = frozenset(),
+    demand: Demand | None = None,
 ) -> str:
     """Code and variables take no more of IWRAM than `iwram_bytes`.
 
     Checks are quicker with the stack's addresses, and calls with the names of the runtime's functions in IWRAM.
     """
-    demand = Demand(module)
+    demand = demand or Demand(module)
     near = Near(module, demand, iwram_bytes)
     graph = CallGraph(module)
     room = allowed = iwram_bytes - near.size
