@@ -10,6 +10,17 @@ pit_reciprocals:
         .set top_byte, top_byte + 1
         .endr
 
+/* 2^32 / divisor, from 2 up. Most divisors are counts of a few things. */
+#define LARGEST_SMALL 65
+        .section .rodata.pit_small_reciprocals, "a", %progbits
+        .balign 4
+.Lsmall_reciprocals:
+        .set divisor, 2
+        .rept LARGEST_SMALL - 1
+        .word   0x100000000 / divisor
+        .set divisor, divisor + 1
+        .endr
+
 /* r0 / r1 in r0 and the remainder in r1. */
         routine __aeabi_uidivmod
         entry   __aeabi_uidiv
@@ -18,6 +29,19 @@ pit_reciprocals:
         bcc     .Lquotient_is_zero
         cmp     r2, r1                  /* as when an index wraps round */
         bcc     .Lquotient_is_one
+        sub     r2, r1, #2
+        cmp     r2, #LARGEST_SMALL - 2
+        bhi     .Llarge_divisor
+        ldr     r3, =.Lsmall_reciprocals
+        ldr     r2, [r3, r2, lsl #2]
+        umull   r3, r12, r2, r0         /* the quotient, or one short of it */
+        mul     r2, r12, r1
+        sub     r2, r0, r2
+        subs    r1, r2, r1
+        movcc   r1, r2
+        adc     r0, r12, #0
+        bx      lr
+.Llarge_divisor:
         cmp     r1, #1
         movls   r1, #0
         bxls    lr

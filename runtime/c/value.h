@@ -47,8 +47,9 @@ typedef uint32_t Value;
 #define PIT_HOT __attribute__((target("arm"), noinline, section(PIT_HOT_SECTION(__COUNTER__))))
 /* ARM code that is in IWRAM only if the program calls it often, itself or through other such functions. */
 #define PIT_WARM __attribute__((target("arm"), noinline, hot)) PIT_QUICK
-/* The runtime is built for size, which leaves taken branches in loops. This builds one function for speed. */
-#define PIT_QUICK __attribute__((optimize("O2", "no-strict-aliasing")))
+/* The runtime is built for size, which leaves taken branches in loops. This builds one function for speed. Loops
+ * here mostly go round once or twice, so their counters are left as they are written. */
+#define PIT_QUICK __attribute__((optimize("O2", "no-strict-aliasing", "no-ivopts", "no-tree-scev-cprop")))
 /* Zeroed data in EWRAM. Other statics are in IWRAM, which is scarce. */
 #define PIT_BULK __attribute__((section(".bss.ewram")))
 #else

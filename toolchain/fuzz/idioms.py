@@ -85,6 +85,16 @@ _TEXTS += [
     for stored in ("#letter", "V[#slot]", "J & 3 ? #character : #word")
     for more in ("", "W[#slot] = V[J]")
 ]
+_TEXTS += [
+    Rule(
+        "R = {a: 1, of: 2, the: 3, word: 4, words: 5}\nV = #prose\nfor (I = 0; I < #many; I++) {\n"
+        'K = text(lower("WORDS OF A THE") + V, I & 15, (I & 15) + (#int & 7))\n'
+        "print(R[K], `${K}${#int}${#text}${I}`, K + (V[I] || #word) + #letter)\n}",
+        2,
+        new="R:any V:text K:any I:int",
+        repeats=65,
+    )
+]
 _DICTIONARIES = [
     *rules("#dict[#entry] = #int", weight=12),
     *rules("delete #dict[#entry]", "print(#dict[#entry], #entry in #dict)", weight=6),

@@ -67,6 +67,7 @@ INT_LESS_EQUAL = Op("int_less_equal", (INT, INT), LOGICAL)
 INT_BELOW = Op("int_below", (INT, INT), LOGICAL)  # 0 <= left < right, where right is not negative
 BOTH_INT = Op("both_int", (ANY, ANY), LOGICAL)
 
+BIT_MULTIPLY = Op("bit_multiply", (BITS, BITS), BITS)  # in the native lanes alone
 UNTAG = Op("untag", (INT,), BITS)
 TAG = Op("tag", (BITS,), INT)  # the bits, read as signed, are in range
 BITS_FIT = Op("bits_fit", (BITS,), LOGICAL)  # aux: whether they are read as signed
@@ -101,9 +102,8 @@ LOAD_CHARACTER = Op("load_character", (TEXT, INT), INT, READS)  # a code point o
 ASCII_TEXT = Op("ascii_text", (INT,), TEXT, READS)  # the runtime's text of that one character
 ASCII_POINT = Op("ascii_point", (TEXT,), INT)  # and back, from its address
 IS_VIEW = Op("is_view", (TEXT,), LOGICAL, READS)
-HAS_SPARE_BYTE = Op("has_spare_byte", (TEXT,), LOGICAL, READS)  # so that it can be extended in place
-PUSH_CHARACTER = Op("push_character", (TEXT, INT), 0, WRITES)
-STORE_CHARACTER = Op("store_character", (TEXT, INT, INT), 0, WRITES)  # at that index of a text that nothing has seen
+HAS_SPARE_BYTE = Op("has_spare_byte", (TEXT, INT), LOGICAL, READS)  # past that length, which is its own
+STORE_CHARACTER = Op("store_character", (TEXT, INT, INT), 0, WRITES)  # at an index that nothing has seen
 HAS_ROOM = Op("has_room", (ARRAY, INT), LOGICAL)  # can these `items` hold that many elements?
 ARRAY_UP_TO = Op("array_up_to", (INT,), ARRAY, ALLOCATES)  # ARRAY_FOR_RANGE from 0, for one that suits the nursery
 # The collector relies on the start of no array. aux: whether the one in question may hold pointers.

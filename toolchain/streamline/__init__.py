@@ -22,6 +22,7 @@ from toolchain.streamline.reuse.records import split_stores
 from toolchain.streamline.sharing.entries import share_entries
 from toolchain.streamline.stages import Round
 from toolchain.streamline.texts.appends import append_in_place
+from toolchain.streamline.texts.chains import join_chains
 from toolchain.streamline.texts.characters import use_code_points
 from toolchain.streamline.texts.foreseen import read_foreseen_texts
 from toolchain.streamline.texts.numerals import defer_spelling
@@ -128,6 +129,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
         _each(thread_jumps),
         Round.bound_steps,
         _each(append_in_place, native_only=True),
+        _each(join_chains, native_only=True),
         Round.describe,
     ),
 )

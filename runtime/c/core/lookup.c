@@ -17,6 +17,12 @@ PIT_INLINE uint32_t find_word(PitKeyTable *table, Value key, uint32_t hash) {
   }
 }
 
+PIT_INLINE bool is_same_plain_text(Value stored, Value text, uint32_t hash) {
+  const PitText *other = pit_to_pointer(stored), *sought = pit_to_pointer(text);
+  if (PIT_RARELY(other->hash != hash)) return other->hash == (hash | 1) && pit_text_equal(stored, text);
+  return other->length == sought->length && pit_same_words(other, sought);
+}
+
 /* If `is_plain`, the text is flat and narrow. */
 PIT_INLINE uint32_t find_characters(PitKeyTable *table, Value text, uint32_t hash, bool is_plain) {
   uint32_t shift = pit_table_shift(table);
@@ -26,13 +32,8 @@ PIT_INLINE uint32_t find_characters(PitKeyTable *table, Value text, uint32_t has
     Value *value = pit_slot_value(table, contents);
     Value stored = value[-1];
     if (stored == text) return address_of(value);
-    if (pit_is_int(stored) || !pit_is_flat_text(stored)) continue;
-    const PitText *other = pit_to_pointer(stored);
-    uint32_t difference = (uint32_t)other->hash ^ hash;
-    if (difference > 1) continue;
-    if (is_plain && !difference ? pit_same_words(other, pit_to_pointer(text)) : pit_text_equal(stored, text)) {
-      return address_of(value);
-    }
+    if (PIT_RARELY(pit_is_int(stored) || !pit_is_flat_text(stored))) continue;
+    if (is_plain ? is_same_plain_text(stored, text, hash) : pit_text_equal(stored, text)) return address_of(value);
   }
 }
 
@@ -49,10 +50,13 @@ PIT_WARM uint32_t pit_find_text(Value record, Value text) {
   PitText *sought = pit_to_pointer(text);
   uint32_t hash = (uint32_t)sought->hash; /* odd for a view or a wide text */
   if (!hash) {
-    sought->hash = hash = PIT_RARELY(pit_flat_may_be_numeral(sought)) ? pit_text_hash(text) : pit_hash_words(sought);
+    sought->hash = hash = pit_hash_words(sought, true);
+    if (PIT_RARELY(!hash)) hash = pit_text_hash(text);
   }
-  if ((hash & (PIT_PLAIN_HASH | 1)) == PIT_PLAIN_HASH) return find_characters(pit_sure_table(header), text, hash, true);
-  return hash & 1 ? find_any_text(record, text) : pit_find_numeral(record, hash);
+  if (PIT_RARELY((hash & (PIT_PLAIN_HASH | 1)) != PIT_PLAIN_HASH)) {
+    return hash & 1 ? find_any_text(record, text) : pit_find_numeral(record, hash);
+  }
+  return find_characters(pit_sure_table(header), text, hash, true);
 }
 
 PIT_WARM uint32_t pit_find_numeral(Value record, Value code) {

@@ -1,6 +1,7 @@
 /* Reading and spelling numerals. */
 #include "core/numerals.h"
 
+#include "core/narrow.h"
 #include "numbers/digits.h"
 #include "platform.h"
 
@@ -86,12 +87,9 @@ uint32_t pit_numeral_code(PitSpan span) {
 }
 
 PIT_INLINE uint32_t finish(Numeral *text, const uint8_t *end, uint32_t hash) {
-  uint32_t length = (uint32_t)(end - text->characters);
-  uint32_t words = PIT_TEXT_PREFIX_WORDS + PIT_WORDS_FOR(length);
-  text->header = PIT_HEADER(PIT_TEXT, words);
-  text->length = pit_from_int((int32_t)length);
+  uint32_t bytes = pit_write_text_prefix((PitText *)text, (uint32_t)(end - text->characters));
   text->hash = hash;
-  return words * sizeof(Value);
+  return bytes;
 }
 
 /* These two give the size of the text in bytes. */

@@ -6,9 +6,9 @@
 
 #define PIT_TEXT_PREFIX_WORDS 3
 #define PIT_WORDS_FOR(bytes) (((bytes) + sizeof(Value) - 1) / sizeof(Value))
-#define PIT_TEXT_BYTES(length) (sizeof(PitText) + PIT_WORDS_FOR(length) * sizeof(Value)) /* if it is narrow */
-/* Quick paths work in the nursery, so neither such a text nor the array of its pieces may be a large object. */
-#define PIT_LONGEST_QUICK_TEXT 500
+#define PIT_TEXT_BYTES(length) ((sizeof(PitText) + (length) + sizeof(Value) - 1) & -sizeof(Value)) /* if it is narrow */
+/* Below this length, copying a text that is appended to is about as quick as sharing it. */
+#define PIT_LEAST_SHARED_LENGTH 64
 #define PIT_EMPTY_TEXT pit_from_pointer(&pit_empty_text)
 
 /* Set in the hash of every text but a numeral: see numerals.h. */
@@ -57,22 +57,6 @@ PIT_INLINE uint32_t pit_span_at(PitSpan span, uint32_t index) {
   return span.wide ? ((const uint32_t *)(const void *)span.characters)[index] : span.characters[index];
 }
 
-/* For quick paths: a text's characters if it has a byte for each, and otherwise NULL. */
-PIT_INLINE const uint8_t *pit_narrow_characters(Value text) {
-  const PitText *flat = pit_to_pointer(text);
-  if (__builtin_expect(!(flat->hash & 1), 1)) return flat->characters; /* a view has a pointer there, which is odd */
-  if (!pit_text_is_view(text)) return NULL;
-  const PitTextView *view = pit_to_pointer(text);
-  flat = pit_to_pointer(view->buffer);
-  return flat->hash & 1 ? NULL : flat->characters + pit_to_int(view->start);
-}
-
-/* Copies what is too short to repay a call of memcpy, and gives the end of the copy. */
-PIT_INLINE uint8_t *pit_copy_narrow(uint8_t *to, const uint8_t *from, uint32_t length) {
-  for (const uint8_t *end = from + length; from != end;) *to++ = *from++;
-  return to;
-}
-
 /* The index is inside the text. */
 PIT_INLINE uint32_t pit_text_at(Value text, uint32_t index) { return pit_span_at(pit_text_span(text), index); }
 
@@ -83,16 +67,6 @@ Value pit_text_new(uint32_t length, bool wide);
 Value pit_text_finish(Value flat_text);
 
 PIT_INLINE uint8_t *pit_flat_characters(Value flat_text) { return ((PitText *)pit_to_pointer(flat_text))->characters; }
-/* Where pit_take_narrow_text will put the characters, for a caller that learns their number by writing them. */
-PIT_INLINE uint8_t *pit_next_characters(void) { return ((PitText *)pit_nursery_next())->characters; }
-
-/* As pit_text_new, when the nursery has room. */
-PIT_INLINE Value pit_take_narrow_text(uint32_t length) {
-  uint32_t words = PIT_TEXT_PREFIX_WORDS + PIT_WORDS_FOR(length);
-  Value text = pit_nursery_take(words * sizeof(Value));
-  *(PitText *)pit_to_pointer(text) = (PitText){PIT_HEADER(PIT_TEXT, words), pit_from_int((int32_t)length), 0};
-  return text;
-}
 
 PIT_INLINE void pit_text_put(Value flat_text, uint32_t index, uint32_t code_point) {
   PitText *flat = pit_to_pointer(flat_text);
@@ -117,6 +91,8 @@ Value pit_text_from_c(const char *utf8);
 /* from <= to <= length. */
 Value pit_text_slice(Value text, uint32_t from, uint32_t to);
 Value pit_text_concat(Value left, Value right);
+/* Of an array, which it may spoil, of two or more texts and integers. */
+Value pit_text_concat_all(Value pieces);
 /* As pit_text_concat, but it uses up the left one, and may give a buffer. Sealing makes that a text like any other. */
 Value pit_text_extend(Value left, Value right);
 void pit_text_seal(Value text);

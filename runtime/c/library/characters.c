@@ -1,9 +1,8 @@
 /* The intrinsics that look at a text one code point at a time: classes, case and trimming. */
-#include "core/text.h"
+#include "core/narrow.h"
 #include "library/unicode.h"
 #include "platform.h"
 
-#define EACH_BYTE 0x01010101u
 #define LETTERS 26
 
 static bool is_character(Value value) { return pit_value_is_text(value) && pit_text_length(value) == 1; }
@@ -82,7 +81,7 @@ PIT_WARM static Value change_ascii_case(Value text, uint32_t first) {
   if (!pit_value_is_text(text) || pit_text_length(text) < 2) return PIT_NULL;
   const uint8_t *characters = pit_narrow_characters(text);
   uint32_t length = pit_text_length(text);
-  if (!characters || length > PIT_LONGEST_QUICK_TEXT || !pit_nursery_has(PIT_TEXT_BYTES(length))) return PIT_NULL;
+  if (!characters || !pit_has_room_for_text(length)) return PIT_NULL;
   if ((uintptr_t)characters % 4) characters = memcpy(pit_next_characters(), characters, length);
   const uint32_t *from = (const void *)characters;
   uint32_t *to = (void *)pit_next_characters();
@@ -91,13 +90,13 @@ PIT_WARM static Value change_ascii_case(Value text, uint32_t first) {
     uint32_t word = *from++;
     if (bits < 32) word &= UINT32_MAX >> (32 - bits);
     /* A byte's top bit is set by the first sum from the first letter on, and by the second after the last. */
-    uint32_t from_first = word + EACH_BYTE * (128 - first), after_last = from_first - EACH_BYTE * LETTERS;
-    uint32_t flips = ((from_first ^ after_last) & EACH_BYTE * 128) >> 2;
+    uint32_t from_first = word + PIT_EACH_BYTE * (128 - first), after_last = from_first - PIT_EACH_BYTE * LETTERS;
+    uint32_t flips = ((from_first ^ after_last) & PIT_EACH_BYTE * 128) >> 2;
     all_bits |= word;
     all_flips |= flips;
     *to++ = word ^ flips;
   }
-  if (all_bits & EACH_BYTE * 128) return PIT_NULL;
+  if (all_bits & PIT_EACH_BYTE * 128) return PIT_NULL;
   return all_flips ? pit_take_narrow_text(length) : text;
 }
 

@@ -1,11 +1,12 @@
 /* The primitives that take a pattern. Patterns are always in ROM, so they need no roots. */
 #include "core/array.h"
+#include "core/narrow.h"
 #include "core/primitives.h"
 #include "core/sink.h"
 #include "library/bounds.h"
 #include "library/bytes.h"
 #include "library/matcher.h"
-#include "library/pieces.h"
+#include "library/split.h"
 
 /* Enough for everyday patterns, and little enough for the GBA's stack. */
 #define SMALL_SCRATCH_WORDS 112

@@ -1,10 +1,10 @@
 /* Finding one text in another. */
-#include "core/array.h"
+#include "library/search.h"
+
+#include "core/narrow.h"
 #include "core/primitives.h"
-#include "core/text.h"
 #include "library/bounds.h"
 
-#define NOWHERE UINT32_MAX
 #define HASH_BASE 257u
 #define LONGEST_COMPARED 16 /* a longer target is found by its hash */
 
@@ -27,14 +27,14 @@ PIT_INLINE uint32_t locate_in_wide(PitSpan text, PitSpan target, uint32_t from) 
   for (uint32_t first = pit_span_at(target, 0), last = text.length - target.length; from <= last; from++) {
     if (points[from] == first && stands_at(text, target, from)) return from;
   }
-  return NOWHERE;
+  return PIT_NOWHERE;
 }
 
 /* Rabin and Karp's method: a rolling hash keeps repetitive texts from costing the product of the two lengths. */
 __attribute__((noinline)) static uint32_t locate_by_hash(Value source, Value sought, uint32_t from) {
   PitSpan text = pit_text_span(source);
   PitSpan target = pit_text_span(sought);
-  if (target.length > text.length - from) return NOWHERE;
+  if (target.length > text.length - from) return PIT_NOWHERE;
   if (text.wide && target.length - 1 < LONGEST_COMPARED) return locate_in_wide(text, target, from);
   uint32_t wanted = 0;
   uint32_t window = 0;
@@ -46,16 +46,16 @@ __attribute__((noinline)) static uint32_t locate_by_hash(Value source, Value sou
   }
   for (uint32_t start = from;; start++) {
     if (window == wanted && stands_at(text, target, start)) return start;
-    if (start + target.length == text.length) return NOWHERE;
+    if (start + target.length == text.length) return PIT_NOWHERE;
     window = window * HASH_BASE + pit_span_at(text, start + target.length) - pit_span_at(text, start) * oldest_weight;
   }
 }
 
-PIT_WARM static uint32_t locate(Value text, Value target, uint32_t from) {
+PIT_WARM uint32_t pit_locate(Value text, Value target, uint32_t from) {
   const uint8_t *characters = pit_narrow_characters(text), *wanted = pit_narrow_characters(target);
   uint32_t rest = pit_text_length(target) - 1;
   if (!characters || !wanted || rest >= LONGEST_COMPARED) return locate_by_hash(text, target, from);
-  if (from + rest >= pit_text_length(text)) return NOWHERE;
+  if (from + rest >= pit_text_length(text)) return PIT_NOWHERE;
   const uint8_t *next = characters + from, *end = characters + pit_text_length(text) - rest;
   uint32_t first = *wanted++;
   do {
@@ -63,7 +63,7 @@ PIT_WARM static uint32_t locate(Value text, Value target, uint32_t from) {
       return (uint32_t)(next - 1 - characters);
     }
   } while (next != end);
-  return NOWHERE;
+  return PIT_NOWHERE;
 }
 
 PIT_INLINE bool are_texts(Value first, Value second) { return pit_value_is_text(first) && pit_value_is_text(second); }
@@ -71,8 +71,8 @@ PIT_INLINE bool are_texts(Value first, Value second) { return pit_value_is_text(
 PIT_WARM static Value search_any(Value text, Value target, Value from) {
   uint32_t start;
   if (!are_texts(text, target) || !pit_read_position(from, 0, pit_text_length(text), &start)) return PIT_NULL;
-  uint32_t found = locate(text, target, start);
-  return found == NOWHERE ? PIT_NULL : pit_from_int((int32_t)found);
+  uint32_t found = pit_locate(text, target, start);
+  return found == PIT_NOWHERE ? PIT_NULL : pit_from_int((int32_t)found);
 }
 
 /* Most searches are for one character. */
@@ -80,14 +80,12 @@ PIT_WARM Value pit_search_text(Value text, Value target, Value from) {
   uint32_t point = pit_ascii_point(target);
   const uint8_t *characters = point < 128 && pit_value_is_text(text) ? pit_narrow_characters(text) : NULL;
   Value start = from == PIT_NULL ? pit_from_int(0) : from;
-  if (PIT_RARELY(!characters || !pit_is_int(start) || start > pit_words(text)[1])) {
+  if (PIT_RARELY(!characters || !pit_is_int(start) || start >= pit_words(text)[1])) {
     return search_any(text, target, from);
   }
   const uint8_t *next = characters + pit_to_int(start), *end = characters + pit_text_length(text);
-  for (; next != end; next++) {
-    if (PIT_RARELY(*next == point)) return pit_from_int((int32_t)(next - characters));
-  }
-  return PIT_NULL;
+  next = pit_find_byte(next, end, point * PIT_EACH_BYTE);
+  return next == end ? PIT_NULL : pit_from_int((int32_t)(next - characters));
 }
 
 /* Replaces every match in one pass, straight into the nursery. Null unless all three are narrow texts, and short. */
@@ -96,8 +94,7 @@ PIT_WARM Value pit_replace_text(Value text, Value target, Value replacement) {
   const uint8_t *next = pit_narrow_characters(text), *wanted = pit_narrow_characters(target);
   const uint8_t *filling = pit_narrow_characters(replacement);
   uint32_t length = pit_text_length(text), rest = pit_text_length(target) - 1;
-  if (!next || !wanted || !filling || rest >= LONGEST_COMPARED || length > PIT_LONGEST_QUICK_TEXT) return PIT_NULL;
-  if (!pit_nursery_has(PIT_TEXT_BYTES(length))) return PIT_NULL;
+  if (!next || !wanted || !filling || rest >= LONGEST_COMPARED || !pit_has_room_for_text(length)) return PIT_NULL;
   uint8_t *to = pit_next_characters();
   uint32_t first = *wanted++;
   for (const uint8_t *end = next + length; next != end;) {
@@ -107,11 +104,11 @@ PIT_WARM Value pit_replace_text(Value text, Value target, Value replacement) {
       continue;
     }
     length += pit_text_length(replacement) - rest - 1;
-    if (length > PIT_LONGEST_QUICK_TEXT || !pit_nursery_has(PIT_TEXT_BYTES(length))) return PIT_NULL;
-    to = pit_copy_narrow(to, filling, pit_text_length(replacement));
+    if (!pit_has_room_for_text(length)) return PIT_NULL;
+    to = pit_copy_bytes(to, filling, pit_text_length(replacement));
     next += rest;
   }
-  return length > 1 ? pit_take_narrow_text(length) : PIT_NULL;
+  return pit_take_written_text(length);
 }
 
 __attribute__((noinline)) static bool text_stands_at(Value text, Value target, uint32_t start) {
@@ -119,62 +116,14 @@ __attribute__((noinline)) static bool text_stands_at(Value text, Value target, u
 }
 
 PIT_INLINE Value has_at_edge(Value text, Value target, bool at_end) {
-  if (!are_texts(text, target)) return PIT_NULL;
   uint32_t length = pit_text_length(target);
   if (length > pit_text_length(text)) return PIT_FALSE;
   uint32_t start = at_end ? pit_text_length(text) - length : 0;
   const uint8_t *whole = pit_narrow_characters(text), *part = pit_narrow_characters(target);
-  if (!whole || !part) return pit_from_bool(text_stands_at(text, target, start));
+  if (PIT_RARELY(!whole || !part)) return pit_from_bool(text_stands_at(text, target, start));
   return pit_from_bool(are_same_bytes(whole + start, part, length));
 }
 
 PIT_WARM Value pit_starts_with(Value text, Value prefix) { return has_at_edge(text, prefix, false); }
 
 PIT_WARM Value pit_ends_with(Value text, Value suffix) { return has_at_edge(text, suffix, true); }
-
-/* Cuts a narrow text at a character in one pass, straight into the nursery. Null if there is too little room there.
- * Until their number is known, the pieces are noted downwards from the nursery's limit. */
-PIT_WARM static Value split_narrow(const uint8_t *next, const uint8_t *end, uint32_t separator) {
-  uint32_t first_top = pit_nursery.top;
-  Value *first_note = (Value *)(uintptr_t)(pit_nursery.limit & -(uint32_t)sizeof(Value)), *note = first_note;
-  for (; pit_nursery.top + PIT_TEXT_BYTES((uint32_t)(end - next)) < (uintptr_t)note; next++) {
-    uint8_t *characters = pit_next_characters(), *to = characters;
-    while (next != end && *next != separator) *to++ = *next++;
-    uint32_t length = (uint32_t)(to - characters);
-    if (length == 1 && *characters < 128) {
-      *--note = pit_ascii_text(*characters);
-    } else {
-      *--note = length ? pit_take_narrow_text(length) : PIT_EMPTY_TEXT;
-    }
-    if (next != end) continue;
-
-    uint32_t count = (uint32_t)(first_note - note);
-    if (pit_nursery.top + sizeof(PitArray) + count * sizeof(Value) > (uintptr_t)note) break;
-    Value array = pit_take_array(count);
-    for (Value *slot = pit_array_elements(array); first_note != note;) *slot++ = *--first_note;
-    return array;
-  }
-  pit_nursery.top = first_top;
-  return PIT_NULL;
-}
-
-/* Null for an empty separator. */
-PIT_WARM Value pit_split_at_text(Value text, Value separator) {
-  if (!are_texts(text, separator) || pit_text_length(separator) == 0) return PIT_NULL;
-  const uint8_t *characters = pit_narrow_characters(text);
-  Value pieces = PIT_NULL;
-  if (characters && pit_ascii_point(separator) < 128 && pit_text_length(text) <= PIT_LONGEST_QUICK_TEXT) {
-    pieces = split_narrow(characters, characters + pit_text_length(text), pit_ascii_point(separator));
-    if (pieces != PIT_NULL) return pieces;
-  }
-  PIT_ROOTS(&text, &separator, &pieces);
-  pieces = pit_array_new(4);
-  uint32_t start = 0;
-  for (;;) {
-    uint32_t found = locate(text, separator, start);
-    Value piece = pit_text_slice(text, start, found == NOWHERE ? pit_text_length(text) : found);
-    pit_push(pieces, piece);
-    if (found == NOWHERE) return pieces;
-    start = found + pit_text_length(separator);
-  }
-}

@@ -1,5 +1,5 @@
 /* number(text, radix) and number(text, format). */
-#include "core/text.h"
+#include "core/narrow.h"
 #include "numbers/primitives.h"
 
 #define NOT_A_DIGIT LARGEST_RADIX

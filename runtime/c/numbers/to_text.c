@@ -1,4 +1,5 @@
 /* text(number, radix) and text(number, format). A format is a digit of separation, a style's letter, then places. */
+#include "core/narrow.h"
 #include "core/numerals.h"
 #include "numbers/digits.h"
 #include "numbers/primitives.h"

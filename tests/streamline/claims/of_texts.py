@@ -3,7 +3,7 @@
 from tests.streamline.claims.checks import Claim, hot_calls, hot_ops, lacks, replacing, skipping
 from toolchain.mcode import ops
 from toolchain.streamline import fold
-from toolchain.streamline.specialise import texts
+from toolchain.streamline.specialise import fields_by_key, texts
 from toolchain.streamline.texts import foreseen, shared_appends
 
 CLAIMS = {
@@ -72,7 +72,7 @@ CLAIMS = {
     ),
     "a text that a loop appends to grows in place": Claim(
         'var line = ""; for (var i = 0; i < 99; i++) line += "#."[i & 1]; print(line)',
-        lambda program: hot_ops(program)["push_character"] and lacks("text_concat", "text_seal")(program),
+        lambda program: hot_ops(program)["has_spare_byte"] and lacks("text_concat", "text_seal")(program),
         skipping("append_in_place"),
     ),
     "a text that functions share grows in place": Claim(
@@ -87,7 +87,7 @@ CLAIMS = {
         """def boxes = array(9, () => ({shown: ""}))
         for (var i = 0; i < 999; i++) if (length(boxes[i & 7].shown) < 99) boxes[i & 7].shown += "#."[i & 1]
         print(boxes[3].shown)""",
-        lambda program: hot_ops(program)["push_character"] and lacks("text_concat", "text_seal")(program),
+        lambda program: hot_ops(program)["has_spare_byte"] and lacks("text_concat", "text_seal")(program),
         replacing(shared_appends, "_is_read_only_by_name", lambda *_: False),
     ),
     "a made text is compared with a short literal with no call": Claim(
@@ -96,7 +96,22 @@ CLAIMS = {
         for (var i = 0; i < 99; i++) if (words[i % 3] == "add") n++
         print(n)""",
         lacks("text_equal"),
-        replacing(texts, "_LOADED_CHARACTERS", 2),
+        replacing(texts, "LOADED_CHARACTERS", 2),
+    ),
+    "a template is made in one step": Claim(
+        """def lines = []
+        for (var i = 0; i < 99; i++) lines[] = `${["Ada", "Bo"][i & 1]} hits for ${i} of ${i * 3}!`
+        print(lines)""",
+        lambda program: hot_calls(program) == ["pit_text_concat_all"],
+        skipping("join_chains"),
+    ),
+    "a short made text finds its field with no call": Claim(
+        """def COSTS = {set: 1, add: 2, jump: 5}, words = array("set add nop", " ")
+        var n = 0
+        for (var i = 0; i < 99; i++) n += COSTS[words[i % 3]] || 0
+        print(n)""",
+        lambda program: not hot_calls(program),
+        replacing(fields_by_key, "tell_apart", lambda _: None),
     ),
     "any text is compared with a character by its address": Claim(
         """def words = use("json").decode(trim('["a", "bc"]'))

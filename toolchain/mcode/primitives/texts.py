@@ -23,15 +23,18 @@ TRIM_TEXT = primitive("trim_text", (ANY, ANY), TEXT | NULL, ALLOCATES)
 REPLACE_TEXT = primitive("replace_text", (ANY, ANY, ANY), TEXT | NULL, ALLOCATES)  # or null if it is no simple case
 SLICE_TEXT = primitive("slice_text", (ANY, ANY, ANY), TEXT | NULL, ALLOCATES)
 REVERSE_TEXT = primitive("reverse_text", (ANY,), TEXT | NULL, ALLOCATES)
-JOIN_TEXTS = primitive("join_texts", (ANY, ANY), TEXT | NULL, READS | INSPECTS | ALLOCATES)
-SPLIT_EVENLY = primitive("split_evenly", (ANY, ANY), ARRAY | NULL, ALLOCATES)
-SPLIT_AT_TEXT = primitive("split_at_text", (ANY, ANY), ARRAY | NULL, ALLOCATES)
 # A new flat, narrow text, whose characters may be stored to. It gives null if it is no simple case.
 COPY_TEXT = primitive("copy_text", (TEXT | NULL,), TEXT | NULL, ALLOCATES)
 
 SEARCH_TEXT = primitive("search_text", (ANY, ANY, ANY), INT | NULL, low=0)
-primitive("starts_with", (ANY, ANY), LOGICAL | NULL)
-primitive("ends_with", (ANY, ANY), LOGICAL | NULL)
+
+# These trust their operands. READS keeps the last two behind the tests that guard them.
+JOIN_TEXTS = primitive("join_texts", (ARRAY, TEXT), TEXT, READS | INSPECTS | ALLOCATES)
+CONCAT_ALL = primitive("text_concat_all", (ARRAY,), TEXT, READS | ALLOCATES)  # it spoils the array
+SPLIT_EVENLY = primitive("split_evenly", (TEXT, INT), ARRAY, ALLOCATES)  # in steps above zero
+SPLIT_AT_TEXT = primitive("split_at_text", (TEXT, TEXT), ARRAY | NULL, ALLOCATES)  # null for an empty separator
+STARTS_WITH = primitive("starts_with", (TEXT, TEXT), LOGICAL, READS)
+ENDS_WITH = primitive("ends_with", (TEXT, TEXT), LOGICAL, READS)
 
 # Text, pattern, from, to. It gives each group's start and end, which are null for a group that took no part.
 primitive("match_pattern", (ANY, ANY, ANY, ANY), ARRAY | NULL, ALLOCATES)

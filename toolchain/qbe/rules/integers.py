@@ -40,6 +40,11 @@ def _overflows(context: Context, value: Value) -> Comparison:
     return overflow_test(context, instruction, *_operands(context, instruction, value))
 
 
+@rule(unchecked.BIT_MULTIPLY)
+def _multiply_bits(context: Context, value: Value) -> Operand:
+    return context.binary("mul", *map(context.word, value.args))
+
+
 @rule(*_SHIFTS)
 def _shift(context: Context, value: Value) -> Operand:
     shifted, count = map(context.word, value.args)

@@ -49,26 +49,19 @@ def _is_view(context: Context, value: Value) -> Comparison:
 @rule(unchecked.HAS_SPARE_BYTE)
 def _has_spare_byte(context: Context, value: Value) -> Decision:
     """As `spare_bytes` in runtime/c/core/text.c."""
-    text = context.word(value.args[0])
+    text, length = map(context.word, value.args)
 
     def decide(if_true: Block, if_false: Block) -> None:
-        words = context.binary("sar", context.header(value.args[0]), encoding.SIZE_SHIFT)
-        length = context.load(context.field_address(text, unchecked.TEXT_LENGTH_WORD))
+        header = context.header(value.args[0])
         context.require(Comparison("eq", context.load(context.field_address(text, unchecked.TEXT_HASH_WORD))), if_false)
-        needed = context.binary("add", length, encoding.small_integer((CHARACTERS_WORD + 1) * context.word_bytes))
-        tagged_size = context.binary("shl", words, context.word_bytes.bit_length())
-        context.branch(Comparison("slt", needed, tagged_size), if_true, if_false)
+        # The size in bytes, as a tagged integer, but for what is left of the kind below it.
+        shift = encoding.SIZE_SHIFT - context.word_bytes.bit_length()
+        needed = encoding.small_integer((CHARACTERS_WORD + 1) * context.word_bytes)
+        needed += encoding.header(ObjectKind.TEXT, 0) >> shift
+        size = context.binary("sar", header, shift)
+        context.branch(Comparison("slt", context.binary("add", length, needed), size), if_true, if_false)
 
     return decide
-
-
-@rule(unchecked.PUSH_CHARACTER)
-def _push_character(context: Context, value: Value) -> None:
-    text, point = map(context.word, value.args)
-    length = context.load(context.field_address(text, unchecked.TEXT_LENGTH_WORD))
-    context.store(context.binary("sar", point, 1), _character_address(context, text, length), "b")
-    longer = context.binary("add", length, encoding.small_integer(1))
-    context.store(longer, context.field_address(text, unchecked.TEXT_LENGTH_WORD))
 
 
 @rule(unchecked.STORE_CHARACTER)

@@ -151,8 +151,7 @@ def joined(solver: Solver, node: Node) -> Fact:
     array, separator = node.args[0].fact, node.args[1].fact
     solver.mark(array, INSPECTED)
     pieces = [_spelling(solver, solver.read(origin.contents)) for origin in solver.origins.among(array, k.ARRAY)]
-    is_unsuitable = array.kinds & ~k.ARRAY or separator.kinds & ~k.TEXT
-    return join(made_from(solver.origins, separator, *pieces), _null_if(is_unsuitable))
+    return made_from(solver.origins, separator, *pieces)
 
 
 def _pieces(solver: Solver, node: Node, lengths: Fact, contents: Fact) -> Fact:
@@ -164,20 +163,18 @@ def _pieces(solver: Solver, node: Node, lengths: Fact, contents: Fact) -> Fact:
 
 def split_evenly(solver: Solver, node: Node) -> Fact:
     origins, text, size = solver.origins, node.args[0].fact, node.args[1].fact
-    result = _null_if(text.kinds & ~k.TEXT or size.kinds & ~k.INT or size.low < 1)
     if not (text.kinds & k.TEXT and size.kinds & k.INT):
-        return result
+        return NOTHING
     if size.high <= 1:
-        return join(result, _pieces(solver, node, lengths_of(origins, text), character_in(origins, text)))
-    return join(result, _pieces(solver, node, integers(0, MAX_LENGTH), made_from(origins, text)))
+        return _pieces(solver, node, lengths_of(origins, text), character_in(origins, text))
+    return _pieces(solver, node, integers(0, MAX_LENGTH), made_from(origins, text))
 
 
 def split_at_text(solver: Solver, node: Node) -> Fact:
     text, separator = node.args[0].fact, node.args[1].fact
     pieces = _pieces(solver, node, integers(1, MAX_LENGTH), made_from(solver.origins, text))
     solver.mark(pieces, GROWS)  # the runtime pushes them
-    is_unsuitable = (text.kinds | separator.kinds) & ~k.TEXT or lengths_of(solver.origins, separator).low == 0
-    return join(pieces, _null_if(is_unsuitable))
+    return join(pieces, _null_if(lengths_of(solver.origins, separator).low == 0))
 
 
 def search(solver: Solver, node: Node) -> Fact:

@@ -73,11 +73,26 @@ class _Array:
     def append(self, added: list[Value], length: Value, growth: Fallback | None = None) -> None:
         longer = self.context.emit(unchecked.INT_ADD, [length, constant(len(added))])
         if growth:
-            growth.require(self.context.emit(unchecked.HAS_ROOM, [self.items, longer]))
+            self._require_room(longer, growth)
         for offset, stored in enumerate(added):
             whole_word = self._past(offset)._replace(used_bytes=0)  # spare room is not cleared
             self.context.emit(unchecked.STORE_ELEMENT, [self.items, length, stored], whole_word)
         self.set_length(longer)
+
+    def _require_room(self, count: Value, growth: Fallback) -> None:
+        """The room that was set aside for a loop needs no look at the header."""
+        context, array = self.context, self.array
+
+        def ask_header() -> None:
+            growth.require(context.emit(unchecked.HAS_ROOM, [self.items, count]))
+
+        is_ample = array.op is ops.NEW_ARRAY and (array.aux or 0) > _FIRST_ROOM
+        if not (is_ample or array.op is unchecked.ARRAY_UP_TO) or any(each.marks & STONE for each in self.origins):
+            return ask_header()
+        reserved = constant(len(array.args) + array.aux) if is_ample else array.args[0]
+        beyond = Fallback(context, ask_header, cold=False)
+        beyond.require(context.emit(unchecked.INT_LESS_EQUAL, [count, reserved]))
+        beyond.join(None)
 
 
 def _is_proved(context: Specialiser, value: Value) -> bool:

@@ -1,7 +1,7 @@
 """Find the field that a computed key names, in a record whose shape is known.
 
 A text holds its hash. A few of those bits, chosen at build time so that no two keys share them, index a table of field
-positions. For `record[text[i]]` the code point does.
+positions. For `record[text[i]]` the code point does, and for a text that was made at run time, spellings.py.
 """
 
 from functools import lru_cache
@@ -22,6 +22,8 @@ from toolchain.streamline.edit import Fallback
 from toolchain.streamline.objects.layouts import MOST_TESTS
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.shapes import dispatch
+from toolchain.streamline.specialise.spellings import SpelledKey, tell_apart
+from toolchain.streamline.specialise.texts import Text
 
 _MOST_KEYS = 64
 _MOST_FIELDS = 120  # so that a position fits in a byte
@@ -69,15 +71,18 @@ class FieldsByKey:
         is_small = is_few and all(each and len(each.keys) <= _MOST_FIELDS for each in distinct)
         tells_shapes = len(distinct) == 1 or len(set(layouts.values())) <= MOST_TESTS
         is_worth_it = not is_moot and is_small and tells_shapes and context.guards_pay
-        self.hash = _perfect_hash(tuple(self.keys)) if is_worth_it and not self.by_code_point else None
-        self.is_usable = is_worth_it and (self.by_code_point or self.hash is not None)
+        needs_index = is_worth_it and not self.by_code_point
+        is_new = not any(isinstance(text, str) for text in named)
+        self.spellings = tell_apart(tuple(self.keys)) if needs_index and is_new else None
+        self.hash = _perfect_hash(tuple(self.keys)) if needs_index and not self.spellings else None
+        self.is_usable = is_worth_it and bool(self.by_code_point or self.spellings or self.hash)
         self.memory = context.memory.of(origins, *in_shapes) if self.is_usable else 0
         # Whether a key that this does not find is certainly in no field.
         self.is_exact = is_moot or self.is_usable
         # Whether each shape has every key that is foreseen.
         self.is_complete = all(shape and all(name in shape.keys for name in self.keys) for shape in distinct)
 
-    def find_word(self, record: Value, key: Value, missing: Fallback, reason: str) -> Value:
+    def find_word(self, record: Value, key: Value, missing: Fallback, slow: Fallback, reason: str) -> Value:
         """The position of the field. The key is a text."""
         context = self.context
         slots: list[str | None]
@@ -88,6 +93,13 @@ class FieldsByKey:
             index = key.args[0]
             if not is_ascii(context.origins, self.key):
                 missing.require(context.emit(unchecked.INT_LESS, [index, constant(len(slots))]))
+        elif self.spellings:
+            slots = self.spellings.slots
+            spelled = SpelledKey(Text(context, key, self.key), slow)
+            index = spelled.index_in(self.spellings)
+            # No text that leads to an empty slot is equal to any name.
+            name = self._look_in([name or self.keys[0] for name in slots], index)
+            spelled.require_equal(name, max(map(len, self.keys)), missing)
         else:
             assert self.hash
             stir, shift, slots = self.hash

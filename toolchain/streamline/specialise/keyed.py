@@ -86,7 +86,7 @@ class _Access:
         else:
             self.elsewhere = Fallback(context, search_table, cold=False) if self.has_tables else absent
             context.require_kind(self.slow, self.key, self.key_fact, k.TEXT)
-            result = in_field(fields.find_word(self.record, self.key, self.elsewhere, _REASON))
+            result = in_field(fields.find_word(self.record, self.key, self.elsewhere, self.slow, _REASON))
             arms += self.elsewhere.arms if self.has_tables else []
         arms += absent.arms if absent is not self.slow else []
         return context.merge([(context.block, result), *arms, *self.slow.arms])

@@ -16,7 +16,7 @@ from toolchain.streamline.specialise.context import Rule, Specialiser
 
 _NEW_TEXT = k.TEXT | k.HEAP
 _SPELLINGS = {k.NULL: "null", k.FALSE: "false", k.TRUE: "true"}
-_LOADED_CHARACTERS = 4
+LOADED_CHARACTERS = 4
 _LETTERS = 26
 _CASE_BIT = ord("a") - ord("A")
 
@@ -53,20 +53,20 @@ class Text:
         """Four bytes, of which those past its end are arbitrary. It is not empty."""
         word = self.context.load(self.text, self.origins, TEXT_HASH_WORD, 0, ALL_BITS)
         not_flat_and_narrow.require(self._is_even(word))
-        return self._load_here(self.text, unchecked.CHARACTERS_WORD, k.BITS)
+        return self.load_here(self.text, unchecked.CHARACTERS_WORD, k.BITS)
 
     def _point_in_view(self, index: Value, wide: Fallback) -> Value | None:
         context = self.context
         flat = Fallback(context, lambda: context.emit(unchecked.LOAD_WIDE_CHARACTER, [self.text, index]), cold=False)
         if not self.is_ascii:
             (flat if self.has_wide_literal else wide).require(context.emit(unchecked.IS_VIEW, [self.text]))
-        buffer = self._load_here(self.text, VIEW_BUFFER_WORD, k.TEXT | k.HEAP)
+        buffer = self.load_here(self.text, VIEW_BUFFER_WORD, k.TEXT | k.HEAP)
         if not self.is_ascii:
-            wide.require(self._is_even(self._load_here(buffer, TEXT_HASH_WORD, k.BITS)))
-        position = context.emit(unchecked.INT_ADD, [self._load_here(self.text, VIEW_START_WORD, k.INT), index])
+            wide.require(self._is_even(self.load_here(buffer, TEXT_HASH_WORD, k.BITS)))
+        position = context.emit(unchecked.INT_ADD, [self.load_here(self.text, VIEW_START_WORD, k.INT), index])
         return flat.join(context.emit(unchecked.LOAD_CHARACTER, [buffer, position]))
 
-    def _load_here(self, holder: Value, word: int, kinds: int) -> Value:
+    def load_here(self, holder: Value, word: int, kinds: int) -> Value:
         """A load that must stay behind its guards."""
         loaded = self.context.emit(unchecked.LOAD_SLOT, [holder], Slot(word, 0), kinds)
         self.context.memory.safe_for[loaded] = NOTHING
@@ -188,8 +188,12 @@ def _require_texts(context: Specialiser, value: Value, otherwise: Fallback) -> N
 def concatenate(context: Specialiser, value: Value) -> Value | None:
     """An ADD, of which one operand cannot be a number."""
     head, tail = context.facts_of(value)
-    gives_null = head.kinds & ops.NUMERIC and tail.kinds & ops.NUMERIC
-    otherwise = context.slow_path(value) if gives_null else context.failure(value)
+    numeric = context.origins.restrict(context.fact_of(value), ops.NUMERIC)
+    # A failure's message names only kinds, so it need not keep a text that may then never be made.
+    named = [constant("") if fact.kinds == k.TEXT else arg for arg, fact in zip(value.args, (head, tail), strict=True)]
+    otherwise = Fallback(context, lambda: context.emit(ops.ADD, named), fails=True)
+    if head.kinds & ops.NUMERIC and tail.kinds & ops.NUMERIC:
+        otherwise = Fallback(context, lambda: context.describe(context.generic(value), numeric))
     _require_texts(context, value, otherwise)
     adds_a_byte = is_ascii_character(context.origins, tail)
     op = ops.TEXT_EXTEND if value in context.knowledge.appends.extended else ops.TEXT_CONCAT
@@ -281,12 +285,12 @@ def _equal_to_literal(context: Specialiser, operand: Value, fact: Fact, literal:
     context.require_kind(different, operand, fact, k.TEXT)
     text = Text(context, operand, fact)
     different.require(context.emit(ops.SAME, [text.length(), constant(len(literal))]))
-    unusual = Fallback(context, compare_all, cold=len(literal) <= _LOADED_CHARACTERS)
-    head = literal[:_LOADED_CHARACTERS].encode()
-    spare_bits = 8 * (_LOADED_CHARACTERS - len(head))
+    unusual = Fallback(context, compare_all, cold=len(literal) <= LOADED_CHARACTERS)
+    head = literal[:LOADED_CHARACTERS].encode()
+    spare_bits = 8 * (LOADED_CHARACTERS - len(head))
     found = context.emit(ops.SHIFT_LEFT, [text.first_characters(unusual), constant(Bits(spare_bits))])
     different.require(context.emit(ops.SAME, [found, constant(Bits(int.from_bytes(head, "little") << spare_bits))]))
-    if len(literal) > _LOADED_CHARACTERS:
+    if len(literal) > LOADED_CHARACTERS:
         unusual.require(context.emit(ops.SAME, [operand, constant(literal)]))
     return different.join(unusual.join(constant(True)))
 

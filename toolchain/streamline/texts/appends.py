@@ -18,6 +18,7 @@ from toolchain.streamline.tidy import tidy
 
 _MOST_JOINS = 200  # in one function
 _MOST_SEALED_SHARE = 0.9  # of the trips round the loop
+_LENGTH = unchecked.Slot(unchecked.TEXT_LENGTH_WORD, 0)
 
 
 class _Use(NamedTuple):
@@ -131,12 +132,14 @@ def _extend(rewriter: Rewriter, join: Value) -> Value | None:
     call = Fallback(rewriter, lambda: rewriter.emit(ops.TEXT_EXTEND, [text, tail]), cold=False)
     if not join.aux:
         return call.make()
-    call.require(rewriter.emit(unchecked.HAS_SPARE_BYTE, [text]))
+    length = rewriter.emit(unchecked.LOAD_SLOT, [text], _LENGTH, k.INT)
+    call.require(rewriter.emit(unchecked.HAS_SPARE_BYTE, [text, length]))
     if tail.op is ops.CONSTANT:
         point = constant(ord(tail.aux))
     elif tail.op is unchecked.ASCII_TEXT:
         point = tail.args[0]
     else:
         point = rewriter.emit(unchecked.ASCII_POINT, [tail])
-    rewriter.emit(unchecked.PUSH_CHARACTER, [text, point])
+    rewriter.emit(unchecked.STORE_CHARACTER, [text, length, point])
+    rewriter.emit(unchecked.STORE_SLOT, [text, rewriter.emit(unchecked.INT_ADD, [length, constant(1)])], _LENGTH)
     return call.join(text)

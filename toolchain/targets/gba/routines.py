@@ -28,9 +28,10 @@ _WARM_WORTH = 16  # plain calls: such a function mostly loops, and as ARM code i
 _PLAIN_SHARE = 0.4  # of a function's calls that reach an unmarked callee: many are for rare cases
 _WARM_SHARE = 0.7  # of them that reach a warm one
 _SCARCE_WARM_WORTH = 4
+_COLD_WORTH = 0.1  # most slow paths are never taken at all
 # One call of these does the work of many, as it goes through a whole line or table.
 _LONG_RUNNING = re.compile(
-    r"(pit_)?(split_(at_text|at_pattern|narrow|evenly)|join_(texts|narrow)|replace_text|try_pattern|(stored_)?keys|add_key|rebuild)"
+    r"(pit_)?(split_(at_text|at_pattern|in_steps|evenly)|join_(texts|closely)|write_apart|text_concat_all|replace_text|try_pattern|(stored_)?keys|add_key|rebuild)"
 )
 _LONG_RUNNING_WORTH = 8
 # The program's own counts are guesses that can be far out. So they rank by this power, or the rare cases of the busiest
@@ -105,7 +106,7 @@ def _claims(module: il.Module, routines: dict[str, Routine], least: float, is_sc
         for block in function.blocks:
             for instr in block.body:
                 if instr.op == "call" and type(instr.args[0]) is il.Symbol:
-                    calls[instr.args[0].name] += function.weight * block.weight
+                    calls[instr.args[0].name] += function.weight * block.weight * (_COLD_WORTH if block.cold else 1)
     warm = {name for name, routine in routines.items() if routine.section.startswith(_WARM)}
     seen: dict[str, _Claim] = {}
     claims: dict[str, _Claim] = {}

@@ -1,6 +1,6 @@
 /* Cutting a text into an array. */
-#ifndef PIT_LIBRARY_PIECES_H
-#define PIT_LIBRARY_PIECES_H
+#ifndef PIT_LIBRARY_SPLIT_H
+#define PIT_LIBRARY_SPLIT_H
 
 #include "value.h"
 

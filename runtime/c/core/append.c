@@ -1,0 +1,212 @@
+/* Adding one text to the end of another, in linear time however often it is done. */
+#include "core/array.h"
+#include "core/text_parts.h"
+
+#define FIRST_SPARE_BYTES 32
+
+static Value new_buffer(uint32_t wanted_length, bool wide) {
+  uint32_t bytes = bytes_for(wanted_length, wide);
+  return pit_allocate_text(0, wide, bytes + pit_growth_bytes(bytes) + sizeof(Value));
+}
+
+PIT_INLINE bool has_room(Value buffer, uint32_t more, bool wide) {
+  const PitText *flat = flat_of(buffer);
+  bool is_wide = flat->hash & 1;
+  uint32_t capacity =
+      ((((uint32_t)flat->header & ~PIT_STONE) >> PIT_SIZE_SHIFT) - PIT_TEXT_PREFIX_WORDS) * sizeof(Value);
+  return (is_wide || !wide) && bytes_for(pit_text_length(buffer) + more, is_wide) + sizeof(Value) <= capacity;
+}
+
+static void append_span(Value buffer, PitSpan span) {
+  pit_copy_span(buffer, pit_text_length(buffer), span);
+  flat_of(buffer)->length += pit_from_int((int32_t)span.length);
+}
+
+/* Whether it is a view that ends where its buffer does. */
+PIT_INLINE bool was_appended_to(Value text) {
+  const PitTextView *view = pit_to_pointer(text);
+  return pit_text_is_view(text) && view->start + view->length == flat_of(view->buffer)->length;
+}
+
+__attribute__((noinline)) static Value concat_any(Value left, Value right) {
+  PitSpan tail = pit_span_of(right);
+  uint32_t left_length = pit_text_length(left);
+  uint32_t length = left_length + tail.length;
+  if (!tail.length) return left;
+  if (!left_length) return right;
+
+  const PitTextView *view = pit_to_pointer(left);
+  bool is_growing = was_appended_to(left);
+  if (is_growing && has_room(view->buffer, tail.length, tail.wide)) {
+    append_span(view->buffer, tail);
+    return pit_allocate_view(view->buffer, (uint32_t)pit_to_int(view->start), length);
+  }
+
+  PIT_ROOTS(&left, &right);
+  bool wide = tail.wide || pit_span_of(left).wide;
+  /* Most joins happen once, so only a text that is joined to again gets room to grow. */
+  Value joined = is_growing ? new_buffer(length, wide) : pit_text_new(length, wide);
+  pit_copy_span(joined, 0, pit_span_of(left));
+  pit_copy_span(joined, left_length, pit_span_of(right));
+  flat_of(joined)->length = pit_from_int((int32_t)length);
+  return is_growing || length >= PIT_LEAST_SHARED_LENGTH ? pit_allocate_view(joined, 0, length) : joined;
+}
+
+/* For views, and for a long result. Neither text is empty. */
+PIT_WARM static Value concat_parts(Value left, Value right) {
+  const uint8_t *head = pit_narrow_characters(left), *tail = pit_narrow_characters(right);
+  uint32_t head_length = pit_text_length(left), length = head_length + pit_text_length(right);
+  if (!head || !tail || was_appended_to(left) || !pit_has_room_for_text(length)) return concat_any(left, right);
+  Value joined = pit_take_narrow_text(length);
+  pit_copy_to_aligned(flat_of(joined)->characters, head, (int32_t)head_length);
+  memcpy(flat_of(joined)->characters + head_length, tail, length - head_length);
+  return length >= PIT_LEAST_SHARED_LENGTH ? new_view(joined, 0, length) : joined;
+}
+
+/* The left one is a view, or wide. Neither is empty. */
+PIT_WARM static Value append_to_view(Value left, Value right) {
+  const PitTextView *view = pit_to_pointer(left);
+  if (flat_of(right)->hash & 1 || !was_appended_to(left)) return concat_parts(left, right);
+  PitText *buffer = flat_of(view->buffer);
+  uint32_t more = pit_text_length(right);
+  if (buffer->hash & 1 || !has_room(view->buffer, more, false) || !pit_nursery_has(sizeof *view)) {
+    return concat_any(left, right);
+  }
+  uint8_t *end = buffer->characters + pit_to_int(buffer->length);
+  buffer->length += flat_of(right)->length;
+  pit_copy_from_aligned(end, flat_of(right)->characters, (int32_t)more);
+  uint32_t start = (uint32_t)pit_to_int(view->start);
+  return fill_view(pit_nursery_take(sizeof *view), view->buffer, start, pit_text_length(left) + more);
+}
+
+PIT_INLINE bool has_room_to_concat(uint32_t length) {
+  return length < PIT_LEAST_SHARED_LENGTH && pit_nursery_has(PIT_TEXT_BYTES(PIT_LEAST_SHARED_LENGTH + 3));
+}
+
+/* The left one is flat, narrow and not empty. */
+PIT_WARM static Value concat_narrow(Value left, Value right) {
+  const PitText *tail = flat_of(right);
+  uint32_t head_length = pit_text_length(left), tail_length = pit_text_length(right);
+  if (!tail_length) return left;
+  if (PIT_RARELY(tail->hash & 1 || !has_room_to_concat(head_length + tail_length))) return concat_parts(left, right);
+  Value joined = pit_take_narrow_text(head_length + tail_length);
+  pit_copy_aligned(flat_of(joined)->characters, flat_of(left)->characters, (int32_t)head_length);
+  pit_copy_from_aligned(flat_of(joined)->characters + head_length, tail->characters, (int32_t)tail_length);
+  return joined;
+}
+
+/* Appending loops mostly add a few narrow characters, and often just one. */
+PIT_WARM Value pit_text_concat(Value left, Value right) {
+  uint32_t length = pit_text_length(left);
+  if (!length) return right;
+  if (flat_of(left)->hash & 1) return right == PIT_EMPTY_TEXT ? left : append_to_view(left, right);
+  uint32_t point = pit_ascii_point(right);
+  if (point >= 128 || !has_room_to_concat(length + 1)) return concat_narrow(left, right);
+  Value joined = pit_take_narrow_text(length + 1);
+  pit_copy_aligned(flat_of(joined)->characters, flat_of(left)->characters, (int32_t)length);
+  flat_of(joined)->characters[length] = (uint8_t)point;
+  return joined;
+}
+
+/* How many narrow characters a text can gain and still be a buffer. Negative if it is none, or has a hash to keep. */
+PIT_INLINE int32_t spare_bytes(const PitText *flat) {
+  if (flat->hash) return -1;
+  int32_t words = (int32_t)flat->header >> PIT_SIZE_SHIFT;
+  return (words - PIT_TEXT_PREFIX_WORDS - 1) * (int32_t)sizeof(Value) - pit_to_int(flat->length);
+}
+
+__attribute__((noinline)) static Value join_in_buffer(Value left, Value right) {
+  PIT_ROOTS(&left, &right);
+  Value buffer = new_buffer(pit_text_length(left) + pit_text_length(right), false);
+  append_span(buffer, pit_span_of(left));
+  append_span(buffer, pit_span_of(right));
+  return buffer;
+}
+
+/* For a left one that is not empty and needs more room, or a right one that is a view, or wide. A long text that has
+ * been sealed is shared from then on, as it may be sealed again and again. */
+PIT_WARM static Value extend_any(Value left, Value right) {
+  PitText *head = flat_of(left);
+  const uint8_t *tail = pit_narrow_characters(right);
+  uint32_t head_length = pit_text_length(left), more = pit_text_length(right), length = head_length + more;
+  if (PIT_RARELY(!tail || !more || head->hash & 1)) return pit_text_concat(left, right);
+  if ((int32_t)more > spare_bytes(head)) {
+    if (PIT_RARELY(length >= PIT_LEAST_SHARED_LENGTH)) {
+      return has_room(left, 0, false) ? join_in_buffer(left, right) : pit_text_concat(left, right);
+    }
+    uint32_t capacity = 2 * length + FIRST_SPARE_BYTES;
+    if (PIT_RARELY(!pit_nursery_has(PIT_TEXT_BYTES(capacity)))) return join_in_buffer(left, right);
+    left = pit_take_narrow_text(capacity);
+    pit_copy_aligned(flat_of(left)->characters, head->characters, (int32_t)head_length);
+    head = flat_of(left);
+  }
+  head->length = pit_from_int((int32_t)length);
+  if (PIT_RARELY((uintptr_t)tail % 4)) {
+    pit_copy_bytes(head->characters + head_length, tail, more);
+  } else {
+    pit_copy_from_aligned(head->characters + head_length, tail, (int32_t)more);
+  }
+  return left;
+}
+
+/* The left one has that many bytes to spare, and at least one. */
+PIT_WARM static Value extend_by_text(Value left, Value right, int32_t spare) {
+  PitText *head = flat_of(left);
+  const PitText *tail = flat_of(right);
+  int32_t more = pit_to_int(tail->length), length = pit_to_int(head->length);
+  if (PIT_RARELY(more > spare || tail->hash & 1 || !more)) return extend_any(left, right);
+  head->length = pit_from_int(length + more);
+  pit_copy_from_aligned(head->characters + length, tail->characters, more);
+  return left;
+}
+
+PIT_WARM Value pit_text_extend(Value left, Value right) {
+  PitText *head = flat_of(left);
+  if (!head->length) return right;
+  int32_t spare = spare_bytes(head);
+  if (spare < 1) return extend_any(left, right);
+  uint32_t point = pit_ascii_point(right);
+  if (point >= 128) return extend_by_text(left, right, spare);
+  head->length += pit_from_int(1);
+  head->characters[pit_text_length(left) - 1] = (uint8_t)point;
+  return left;
+}
+
+PIT_WARM void pit_text_seal(Value text) {
+  if (text == PIT_NULL || flat_of(text)->hash & 1) return;
+  uint32_t words = PIT_TEXT_PREFIX_WORDS + PIT_WORDS_FOR(pit_text_length(text));
+  if (has_room(text, 0, false)) pit_shrink(text, words);
+}
+
+static void grow_builder(Value *builder, uint32_t more, bool wide) {
+  Value buffer = new_buffer(pit_text_length(*builder) + more, wide || flat_of(*builder)->hash & 1);
+  append_span(buffer, pit_span_of(*builder));
+  *builder = buffer;
+}
+
+void pit_builder_add(Value *builder, uint32_t code_point) {
+  if (!has_room(*builder, 1, code_point > 255)) grow_builder(builder, 1, code_point > 255);
+  pit_text_put(*builder, pit_text_length(*builder), code_point);
+  flat_of(*builder)->length += pit_from_int(1);
+}
+
+void pit_builder_add_slice(Value *builder, Value text, uint32_t from, uint32_t to) {
+  if (from == to) return;
+  bool wide = pit_span_of(text).wide;
+  if (!has_room(*builder, to - from, wide)) {
+    PIT_ROOTS(&text);
+    grow_builder(builder, to - from, wide);
+  }
+  append_span(*builder, part_of(text, from, to));
+}
+
+void pit_builder_add_text(Value *builder, Value text) {
+  pit_builder_add_slice(builder, text, 0, pit_text_length(text));
+}
+
+Value pit_builder_finish(Value builder) {
+  uint32_t length = pit_text_length(builder);
+  if (!length) return PIT_EMPTY_TEXT;
+  pit_shrink(builder, PIT_TEXT_PREFIX_WORDS + PIT_WORDS_FOR(bytes_for(length, flat_of(builder)->hash & 1)));
+  return pit_text_finish(builder);
+}

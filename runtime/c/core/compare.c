@@ -1,0 +1,35 @@
+/* Comparing texts. */
+#include "core/hash.h"
+
+PIT_WARM static uint32_t are_equal_by_points(Value left, Value right) { return pit_text_compare(left, right) == 0; }
+
+PIT_WARM uint32_t pit_text_equal(Value left, Value right) {
+  const PitText *first = pit_to_pointer(left), *second = pit_to_pointer(right);
+  if (left == right) return true;
+  if (first->length != second->length) return false;
+  /* A wide text has an odd word there, and so has a view. */
+  if (PIT_RARELY((first->hash | second->hash) & 1)) return are_equal_by_points(left, right);
+  return pit_same_words(first, second);
+}
+
+__attribute__((noinline)) static int compare_any(Value left, Value right) {
+  PitSpan first = pit_text_span(left);
+  PitSpan second = pit_text_span(right);
+  uint32_t shared = first.length < second.length ? first.length : second.length;
+  for (uint32_t index = 0; index < shared; index++) {
+    int difference = (int)pit_span_at(first, index) - (int)pit_span_at(second, index);
+    if (difference) return difference;
+  }
+  return (int)first.length - (int)second.length;
+}
+
+PIT_WARM int32_t pit_text_compare(Value left, Value right) {
+  const uint8_t *these = pit_narrow_characters(left), *those = pit_narrow_characters(right);
+  if (!these || !those) return compare_any(left, right);
+  uint32_t first_length = pit_text_length(left), second_length = pit_text_length(right);
+  for (const uint8_t *end = these + (first_length < second_length ? first_length : second_length); these != end;) {
+    int32_t difference = *these++ - *those++;
+    if (difference) return difference;
+  }
+  return (int32_t)(first_length - second_length);
+}

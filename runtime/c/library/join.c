@@ -1,0 +1,149 @@
+/* Joining the elements of an array, and the parts of a template, into one text. */
+#include "core/array.h"
+#include "core/narrow.h"
+#include "core/numerals.h"
+#include "core/primitives.h"
+#include "numbers/digits.h"
+
+#define LONGEST_WHOLE 11 /* in characters */
+#define OVERRUN_BYTES 4
+#define NO_PIECE INT32_MAX /* for a length: there is never room for it */
+
+/* Gives its length, and writes it if there is room. */
+PIT_WARM static int32_t write_other_piece(Value piece, uint8_t *next, int32_t room) {
+  if (pit_is_int(piece)) {
+    return room < LONGEST_WHOLE ? NO_PIECE : (int32_t)(pit_write_signed(next, pit_to_int(piece)) - next);
+  }
+  const uint8_t *characters = pit_value_is_text(piece) ? pit_narrow_characters(piece) : NULL;
+  if (!characters) return NO_PIECE;
+  int32_t length = (int32_t)pit_text_length(piece);
+  if (length <= room) pit_copy_bytes(next, characters, (uint32_t)length);
+  return length;
+}
+
+PIT_INLINE int32_t write_piece(Value piece, uint8_t *next, int32_t room) {
+  const PitText *text = pit_to_pointer(piece);
+  if (PIT_RARELY(!pit_is_pointer(piece) || !pit_is_flat_text(piece) || text->hash & 1)) {
+    return write_other_piece(piece, next, room);
+  }
+  int32_t length = pit_to_int(text->length);
+  if (!PIT_RARELY((uint32_t)length - 1 >= (uint32_t)room)) pit_copy_from_aligned(next, text->characters, length);
+  return length;
+}
+
+/* Gives the end of what it wrote, or NULL unless each piece is an integer or a narrow text, and they fit. Room is set
+ * aside for a character and a separator each. There is at least one piece. */
+PIT_INLINE uint8_t *write_pieces(const PitArray *items, Value separator, uint8_t *next, int32_t room) {
+  uint32_t between = pit_ascii_point(separator);
+  int32_t count = pit_to_int(items->length);
+  if (PIT_RARELY((room -= count + (separator == PIT_EMPTY_TEXT ? 0 : count) + OVERRUN_BYTES) < 0)) return NULL;
+  for (const Value *piece = items->elements, *end = piece + count;;) {
+    Value each = *piece++;
+    uint32_t point = pit_ascii_point(each);
+    if (point < 128) {
+      *next++ = (uint8_t)point;
+    } else if (PIT_RARELY(each < pit_from_int(10) && pit_is_int(each))) {
+      *next++ = (uint8_t)('0' + pit_to_int(each));
+    } else {
+      int32_t length = write_piece(each, next, room);
+      if (PIT_RARELY((room -= length) < 0)) return NULL;
+      next += length;
+    }
+    if (PIT_RARELY(piece == end)) return next;
+    if (separator == PIT_EMPTY_TEXT) continue;
+    if (PIT_RARELY(between >= 128)) {
+      int32_t length = write_piece(separator, next, room);
+      if ((room -= length) < 0) return NULL;
+      next += length;
+    } else {
+      *next++ = (uint8_t)between;
+    }
+  }
+}
+
+PIT_WARM static uint8_t *write_apart(const PitArray *items, Value separator, uint8_t *next, int32_t room) {
+  return write_pieces(items, separator, next, room);
+}
+
+PIT_INLINE int32_t room_for_characters(void) {
+  int32_t room = (int32_t)(pit_nursery.limit - pit_nursery.top - sizeof(PitText) - sizeof(Value));
+  return room < PIT_LONGEST_QUICK_TEXT ? room : PIT_LONGEST_QUICK_TEXT;
+}
+
+PIT_INLINE Value take_up_to(const uint8_t *end) {
+  return PIT_RARELY(!end) ? PIT_NULL : pit_take_written_text((uint32_t)(end - pit_next_characters()));
+}
+
+/* Null if the quick way will not do. */
+PIT_WARM static Value join_closely(const PitArray *items) {
+  return take_up_to(write_pieces(items, PIT_EMPTY_TEXT, pit_next_characters(), room_for_characters()));
+}
+
+/* The room that write_pieces would need, or zero if it would refuse a piece. */
+PIT_WARM static uint32_t room_to_join(const PitArray *items, Value separator) {
+  uint32_t room = OVERRUN_BYTES;
+  for (const Value *piece = items->elements, *end = piece + pit_to_int(items->length); piece != end; piece++) {
+    if (!pit_value_is_text(*piece) || !pit_narrow_characters(*piece)) return 0;
+    room += pit_text_length(*piece) + pit_text_length(separator) + 2;
+    if (room > PIT_INT_MAX) return 0;
+  }
+  return pit_narrow_characters(separator) ? room : 0;
+}
+
+__attribute__((noinline)) static Value join_any(Value elements, Value separator) {
+  Value builder = PIT_EMPTY_TEXT;
+  PIT_ROOTS(&elements, &separator, &builder);
+  uint32_t room = room_to_join(pit_items(elements), separator);
+  if (room) {
+    builder = pit_text_new(room, false);
+    PitText *text = pit_to_pointer(builder);
+    const uint8_t *end = write_apart(pit_items(elements), separator, text->characters, (int32_t)room);
+    text->length = pit_from_int((int32_t)(end - text->characters));
+    return pit_builder_finish(builder);
+  }
+  for (uint32_t i = 0, count = pit_array_length(elements); i < count; i++) {
+    if (i > 0) pit_builder_add_text(&builder, separator);
+    Value piece = pit_to_text(pit_array_elements(elements)[i]);
+    pit_builder_add_text(&builder, piece);
+  }
+  return pit_builder_finish(builder);
+}
+
+PIT_WARM Value pit_join_texts(Value elements, Value separator) {
+  const PitArray *items = pit_items(elements);
+  if (!items->length) return PIT_EMPTY_TEXT;
+  Value joined = separator == PIT_EMPTY_TEXT
+                     ? join_closely(items)
+                     : take_up_to(write_apart(items, separator, pit_next_characters(), room_for_characters()));
+  return PIT_RARELY(joined == PIT_NULL) ? join_any(elements, separator) : joined;
+}
+
+__attribute__((noinline)) static Value concat_each(Value pieces) {
+  Value joined = PIT_EMPTY_TEXT;
+  PIT_ROOTS(&pieces, &joined);
+  for (uint32_t i = 0, count = pit_array_length(pieces); i < count; i++) {
+    Value piece = pit_array_elements(pieces)[i];
+    if (pit_is_int(piece)) piece = pit_whole_to_text(piece);
+    joined = pit_text_concat(joined, piece);
+  }
+  return joined;
+}
+
+/* A long first piece may be a text that grows at each step, so it must not be copied. */
+PIT_WARM static Value concat_onto_first(Value pieces) {
+  Value first = pit_array_elements(pieces)[0];
+  PIT_ROOTS(&first);
+  pit_array_elements(pieces)[0] = PIT_EMPTY_TEXT;
+  Value rest = pit_text_concat_all(pieces);
+  return pit_text_concat(first, rest);
+}
+
+PIT_WARM Value pit_text_concat_all(Value pieces) {
+  const PitArray *items = pit_to_pointer(pieces);
+  Value first = items->elements[0];
+  if (PIT_RARELY(!pit_is_int(first) && pit_text_length(first) >= PIT_LEAST_SHARED_LENGTH)) {
+    return concat_onto_first(pieces);
+  }
+  Value joined = join_closely(items);
+  return PIT_RARELY(joined == PIT_NULL) ? concat_each(pieces) : joined;
+}

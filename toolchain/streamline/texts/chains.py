@@ -1,0 +1,60 @@
+"""Make a template, or any other sum of several texts, in one step. Its numbers are spelled straight into it.
+
+Needs: specialised operations, weights, and the joins that append in place already chosen.  Keeps: SSA.
+"""
+
+from toolchain.mcode import ops
+from toolchain.mcode.ir import Block, Function, Value
+from toolchain.mcode.primitives.texts import CONCAT_ALL, WHOLE_TO_TEXT
+from toolchain.streamline.edit import count_uses, homes_in
+
+_LEAST_RUNS = 8.0
+_MOST_PARTS = 16  # they are all kept until the end
+_STEPS = (ops.TEXT_CONCAT, WHOLE_TO_TEXT)
+
+
+def join_chains(function: Function) -> None:
+    sums = [
+        value
+        for block in function.blocks
+        if not block.cold and function.weight * block.weight >= _LEAST_RUNS
+        for value in block.body
+        if value.op is ops.TEXT_CONCAT
+    ]
+    if not sums:
+        return
+    chains = _Chains(function)
+    for last in reversed(sums):
+        if last not in chains.absorbed:
+            chains.join(last)
+    for block in dict.fromkeys(map(chains.homes.__getitem__, chains.absorbed)):
+        block.body = [value for value in block.body if value not in chains.absorbed]
+
+
+class _Chains:
+    def __init__(self, function: Function) -> None:
+        self.uses = count_uses(function)
+        self.homes = homes_in(function)
+        self.loops = function.dominators().loops()
+        self.absorbed: dict[Value, None] = {}
+
+    def join(self, last: Value) -> None:
+        home = self.homes[last]
+        parts, steps = list(last.args), []
+        position = 0
+        while position < len(parts) < _MOST_PARTS:
+            if self._can_wait(parts[position], home):
+                steps.append(parts[position])
+                parts[position : position + 1] = steps[-1].args
+            else:
+                position += 1
+        if steps:
+            array = Value(ops.NEW_ARRAY, parts, site=last.site)
+            home.body.insert(home.body.index(last), array)
+            last.op, last.args, last.aux = CONCAT_ALL, [array], None
+            self.absorbed |= dict.fromkeys(steps)
+
+    def _can_wait(self, step: Value, until: Block) -> bool:
+        if step.op not in _STEPS or self.uses[step] > 1 or step in self.absorbed:
+            return False
+        return self.loops.get(self.homes[step]) is self.loops.get(until)
