@@ -88,7 +88,7 @@ _TEXTS += [
 _TEXTS += [
     Rule(
         "R = {a: 1, of: 2, the: 3, word: 4, words: 5}\nV = #prose\nfor (I = 0; I < #many; I++) {\n"
-        'K = text(lower("WORDS OF A THE") + V, I & 15, (I & 15) + (#int & 7))\n'
+        'K = text(lower("WORDS OF THE Ab") + V, I & 15, (I & 15) + (#int & 7))\n'
         "print(R[K], `${K}${#int}${#text}${I}`, K + (V[I] || #word) + #letter)\n}",
         2,
         new="R:any V:text K:any I:int",

@@ -30,7 +30,7 @@ PIT_INLINE bool pit_has_room_for_text(uint32_t length) {
 }
 
 /* Where the next text's characters will be, for a caller that learns their number by writing them. */
-PIT_INLINE uint8_t *pit_next_characters(void) { return ((PitText *)pit_nursery_next())->characters; }
+PIT_INLINE uint8_t *pit_next_characters(void) { return (uint8_t *)(uintptr_t)(pit_nursery.top + sizeof(PitText)); }
 
 /* Gives the size of the text in bytes. */
 PIT_INLINE uint32_t pit_write_text_prefix(PitText *text, uint32_t length) {

@@ -77,8 +77,9 @@ static void pay_debt(PitHeap *heap, uint32_t most_work) {
 static void pay_instalment(PitHeap *heap) {
   pay_debt(heap, MOST_SLICE_WORK);
   if (heap->cycle.debt < LEAST_SLICE_WORK) return;
-  uint32_t stretches = (uint32_t)heap->cycle.debt / MOST_SLICE_WORK + 2;
-  set_next_stop(&heap->nursery, pit_nursery.top + (heap->nursery.next_stop - pit_nursery.top) / stretches);
+  uint32_t stretch = (heap->nursery.next_stop - pit_nursery.top) / 2;
+  for (int32_t owed = heap->cycle.debt; owed >= MOST_SLICE_WORK; owed /= 2) stretch /= 2;
+  set_next_stop(&heap->nursery, pit_nursery.top + stretch);
 }
 
 static Value allocate_old(PitHeap *heap, uint32_t bytes) {

@@ -85,7 +85,9 @@ void pit_pool_start(void) {
   PageRun fast = plan_fast_pages(end);
   uint32_t beyond = fast.first + fast.count;
   uint32_t taken_bytes = ((bytes / PAGE_BYTES + beyond) / 32 + 1) * sizeof(uint32_t);
-  uint32_t count = (bytes - 2 * taken_bytes - beyond * table_bytes) / (PAGE_BYTES + table_bytes);
+  /* A division here would put the divider into the fast memory of every program. */
+  uint32_t count = bytes / PAGE_BYTES;
+  while (count * PAGE_BYTES + (count + beyond) * table_bytes + 2 * taken_bytes > bytes) count--;
 
   pit_pool.start = end - count * PAGE_BYTES;
   pit_pool.words = count * PAGE_WORDS;

@@ -2,6 +2,7 @@
 #include "heap/words.h"
 
 #include "core/record.h"
+#include "numbers/digits.h"
 
 #define MESSAGE_BYTES 256
 #define MOST_KEYS 5
@@ -19,8 +20,9 @@ void pit_say(const char *text) {
 }
 
 void pit_say_number(uint32_t number) {
-  if (number >= 10) pit_say_number(number / 10);
-  say_character('0' + number % 10);
+  uint32_t tenth = pit_tenth_of(number);
+  if (tenth) pit_say_number(tenth);
+  say_character('0' + number - tenth * 10);
 }
 
 void pit_say_key(const PitShape *shape, uint32_t word) {

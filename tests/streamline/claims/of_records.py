@@ -95,21 +95,21 @@ CLAIMS = {
         """def seen = {}
         for (var i = 0; i < 99; i++) seen[`${i & 7},${i >> 3}`] = true
         print(seen)""",
-        lacks("text_concat", "key_text", "set_index"),
+        lacks("text_concat", "text_concat_all", "key_text", "set_index"),
         skipping("find_numerals"),
     ),
     "a key with a label is never spelled": Claim(
         """def seen = {}
         for (var i = 0; i < 99; i++) seen[`cell ${i}/${i >> 3}`] = true
         print(seen)""",
-        lacks("text_concat", "key_text", "set_index"),
+        lacks("text_concat", "text_concat_all", "key_text", "set_index"),
         replacing(numerals, "is_new_form", lambda *_: False),
     ),
     "nor is one whose label is one of a few words": Claim(
         """def seen = {}, rooms = ["cave", "mill", "keep"]
         for (var i = 0; i < 99; i++) seen[`${rooms[i & 3]}_door${i}`] = true
         print(seen)""",
-        lacks("text_concat", "key_text", "set_index"),
+        lacks("text_concat", "text_concat_all", "key_text", "set_index"),
         replacing(templates, "_MOST_WORDS", 0),
     ),
     "a listed record gains and loses its named keys with no search": Claim(

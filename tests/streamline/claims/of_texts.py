@@ -99,9 +99,9 @@ CLAIMS = {
         replacing(texts, "LOADED_CHARACTERS", 2),
     ),
     "a template is made in one step": Claim(
-        """def lines = []
-        for (var i = 0; i < 99; i++) lines[] = `${["Ada", "Bo"][i & 1]} hits for ${i} of ${i * 3}!`
-        print(lines)""",
+        """var line = ""
+        for (var i = 0; i < 99; i++) line = `${["Ada", "Bo"][i & 1]} hits for ${i} of ${i * 3}!`
+        print(line)""",
         lambda program: hot_calls(program) == ["pit_text_concat_all"],
         skipping("join_chains"),
     ),
