@@ -125,7 +125,6 @@ SOLE_CODE_POINT = primitive("sole_codepoint", (ANY,), INT | NULL, low=0, high=0x
 TEXT_CONCAT = primitive("text_concat", (TEXT, TEXT), TEXT, ALLOCATES)  # aux: whether the second is one ASCII character
 TEXT_EXTEND = primitive("text_extend", (TEXT, TEXT), TEXT, ALLOCATES | WRITES)  # see streamline/texts/appends.py
 TEXT_SEAL = primitive("text_seal", (TEXT | NULL,), 0, WRITES)
-TEXT_SLICE = primitive("text_slice", (TEXT, BITS, BITS), TEXT, ALLOCATES)
 TEXT_COMPARE = primitive("text_compare", (TEXT, TEXT), BITS)
 
 # How the library builds arrays, so that the optimiser knows their lengths and contents. A length is an integer >= 0.

@@ -109,8 +109,8 @@ PIT_WARM static Value slice_any(Value text, uint32_t from, uint32_t length) {
   return part;
 }
 
-PIT_WARM Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
-  uint32_t length = to - from;
+PIT_WARM Value pit_piece_of(Value text, Value start, Value end) {
+  uint32_t from = (uint32_t)start >> 1, length = (uint32_t)(end - start) >> 1;
   if (!length) return PIT_EMPTY_TEXT;
   if (PIT_RARELY(length >= LEAST_VIEW_LENGTH || flat_of(text)->hash & 1)) return slice_any(text, from, length);
   const uint8_t *characters = flat_of(text)->characters + from;
@@ -122,9 +122,8 @@ PIT_WARM Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
 }
 
 PIT_WARM Value pit_copy_text(Value text) {
-  if (text == PIT_NULL || flat_of(text)->hash & 1) return PIT_NULL;
   uint32_t length = pit_text_length(text);
-  if (length < 2 || !pit_has_room_for_text(length)) return PIT_NULL;
+  if (PIT_RARELY(flat_of(text)->hash & 1 || length < 2 || !pit_has_room_for_text(length))) return PIT_NULL;
   Value copy = pit_take_narrow_text(length);
   pit_copy_aligned(flat_of(copy)->characters, flat_of(text)->characters, (int32_t)length);
   return copy;

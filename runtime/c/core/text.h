@@ -89,7 +89,10 @@ Value pit_text_from_code_point(uint32_t code_point);
 Value pit_text_from_utf8(const char *utf8, uint32_t bytes);
 Value pit_text_from_c(const char *utf8);
 /* from <= to <= length. */
-Value pit_text_slice(Value text, uint32_t from, uint32_t to);
+Value pit_piece_of(Value text, Value from, Value to);
+PIT_INLINE Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
+  return pit_piece_of(text, pit_from_int((int32_t)from), pit_from_int((int32_t)to));
+}
 Value pit_text_concat(Value left, Value right);
 /* Of an array, which it may spoil, of two or more texts and integers. */
 Value pit_text_concat_all(Value pieces);

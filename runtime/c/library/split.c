@@ -1,4 +1,4 @@
-/* Cutting a text into an array: of its characters, of equal pieces, or of what lies between separators. */
+/* Cutting a text into an array: of its characters, or of what lies between separators. */
 #include "library/split.h"
 
 #include "core/array.h"
@@ -23,88 +23,26 @@ PIT_INLINE bool spread_ascii(Value text, Value *slot) {
   return all_bits < 128;
 }
 
-PIT_WARM static Value split_any_evenly(Value text, uint32_t step) {
+PIT_WARM static Value split_any_characters(Value text) {
   uint32_t length = pit_text_length(text);
-  Value pieces = PIT_NULL;
-  PIT_ROOTS(&text, &pieces);
-  pieces = pit_array_new(step == 1 ? length : (length + step - 1) / step);
-  if (step == 1 && spread_ascii(text, pit_array_elements(pieces))) {
-    pit_items(pieces)->length = pit_from_int((int32_t)length);
-    return pieces;
+  Value characters = PIT_NULL;
+  PIT_ROOTS(&text, &characters);
+  characters = pit_array_new(length);
+  if (spread_ascii(text, pit_array_elements(characters))) {
+    pit_items(characters)->length = pit_from_int((int32_t)length);
+    return characters;
   }
-  for (uint32_t start = 0; start < length; start += step) {
-    uint32_t end = start + step < length ? start + step : length;
-    Value piece = step == 1 ? pit_text_from_code_point(pit_text_at(text, start)) : pit_text_slice(text, start, end);
-    pit_push(pieces, piece);
+  for (uint32_t index = 0; index < length; index++) {
+    Value character = pit_text_from_code_point(pit_text_at(text, index));
+    pit_push(characters, character);
   }
-  return pieces;
+  return characters;
 }
 
-/* Pieces are written at the top of the nursery, and noted downwards from its limit until their number is known. */
-typedef struct {
-  uint8_t *top;
-  Value *note;
-} Cutting;
-
-PIT_INLINE Value *first_note(void) { return (Value *)(uintptr_t)(pit_nursery.limit & -(uint32_t)sizeof(Value)); }
-
-/* Where the next piece's characters go, or NULL unless there is room for that many. */
-PIT_INLINE uint8_t *room_for_piece(const Cutting *cutting, uint32_t length) {
-  uint8_t *characters = cutting->top + sizeof(PitText);
-  return PIT_RARELY(characters + length + 2 * sizeof(Value) > (uint8_t *)cutting->note) ? NULL : characters;
-}
-
-PIT_INLINE void keep_piece(Cutting *cutting, uint32_t length) {
-  PitText *piece = (void *)cutting->top;
-  if (pit_is_in_rom(piece->characters, length)) {
-    *--cutting->note = pit_text_in_rom(piece->characters, length);
-  } else {
-    *--cutting->note = pit_from_pointer(piece);
-    cutting->top += pit_write_text_prefix(piece, length);
-  }
-}
-
-/* Null if there is too little room. There is at least one piece. */
-PIT_INLINE Value array_of_pieces(const Cutting *cutting) {
-  const Value *note = first_note();
-  uint32_t count = (uint32_t)(note - cutting->note);
-  if (PIT_RARELY(cutting->top + sizeof(PitArray) + count * sizeof(Value) > (uint8_t *)cutting->note)) return PIT_NULL;
-  pit_nursery.top = (uint32_t)(uintptr_t)cutting->top;
-  Value array = pit_take_array(count), *slot = ((PitArray *)pit_to_pointer(array))->elements;
-  do {
-    *slot++ = *--note;
-  } while (note != cutting->note);
-  return array;
-}
-
-/* NULL unless it is narrow, short and not empty, and there is a nursery. */
-PIT_INLINE const uint8_t *characters_to_cut(Value text) {
-  bool is_quick = pit_text_length(text) - 1 < PIT_LONGEST_QUICK_TEXT && pit_nursery_has(sizeof(PitText));
-  return PIT_RARELY(!is_quick) ? NULL : pit_narrow_characters(text);
-}
-
-PIT_WARM static Value split_in_steps(Value text, uint32_t step) {
-  const uint8_t *next = characters_to_cut(text);
-  Cutting cutting = {pit_nursery_next(), first_note()};
-  for (uint32_t left = pit_text_length(text), length = step; next; next += length) {
-    if (length > left) length = left;
-    uint8_t *to = room_for_piece(&cutting, length);
-    if (!to) break;
-    pit_copy_to_aligned(to, next, (int32_t)length);
-    keep_piece(&cutting, length);
-    if (left -= length) continue;
-    Value pieces = array_of_pieces(&cutting);
-    if (pieces != PIT_NULL) return pieces;
-    break;
-  }
-  return split_any_evenly(text, step);
-}
-
-PIT_WARM Value pit_split_evenly(Value text, Value size) {
-  if (size != pit_from_int(1)) return split_in_steps(text, (uint32_t)pit_to_int(size));
+PIT_WARM Value pit_split_characters(Value text) {
   uint32_t length = pit_text_length(text);
   bool fits = length <= PIT_LONGEST_QUICK_TEXT && pit_nursery_has(sizeof(PitArray) + length * sizeof(Value));
-  if (!fits || !spread_ascii(text, ((PitArray *)pit_nursery_next())->elements)) return split_any_evenly(text, 1);
+  if (!fits || !spread_ascii(text, ((PitArray *)pit_nursery_next())->elements)) return split_any_characters(text);
   return pit_take_array(length);
 }
 
@@ -121,31 +59,51 @@ PIT_WARM static Value split_any_at_text(Value text, Value separator) {
   }
 }
 
+/* Makes an array of the pieces that were noted from `first` down to `last`. Null if it would run into them. */
+PIT_INLINE Value array_of_pieces(uint8_t *top, const Value *first, const Value *last) {
+  uint32_t count = (uint32_t)(first - last);
+  if (PIT_RARELY(top + sizeof(PitArray) + count * sizeof(Value) > (const uint8_t *)last)) return PIT_NULL;
+  pit_nursery.top = (uint32_t)(uintptr_t)top;
+  Value array = pit_take_array(count), *slot = ((PitArray *)pit_to_pointer(array))->elements;
+  do {
+    *slot++ = *--first;
+  } while (first != last);
+  return array;
+}
+
+/* Cuts a narrow text at a character in one pass, straight into the nursery. Null if there is too little room there.
+ * Until their number is known, the pieces are noted downwards from the nursery's limit. */
+PIT_INLINE Value split_narrow(const uint8_t *next, uint32_t length, uint32_t separator) {
+  Value *first_note = (Value *)(uintptr_t)(pit_nursery.limit & -(uint32_t)sizeof(Value)), *note = first_note;
+  const uint8_t *end = next + length;
+  for (uint8_t *top = pit_nursery_next(); (uintptr_t)top + length + sizeof(PitText) + sizeof(Value) < (uintptr_t)note;) {
+    uint8_t *characters = ((PitText *)(void *)top)->characters, *to = characters;
+    bool is_last = true;
+    while (next != end) {
+      uint32_t point = *next++;
+      if (PIT_RARELY(point == separator)) {
+        is_last = false;
+        break;
+      }
+      *to++ = (uint8_t)point;
+    }
+    uint32_t count = (uint32_t)(to - characters);
+    if (pit_is_in_rom(characters, count)) {
+      *--note = pit_text_in_rom(characters, count);
+    } else {
+      *--note = pit_from_pointer(top);
+      top += pit_write_text_prefix((void *)top, count);
+    }
+    if (is_last) return array_of_pieces(top, first_note, note);
+  }
+  return PIT_NULL;
+}
+
 /* Most separators are one character. Null for an empty one. */
 PIT_WARM Value pit_split_at_text(Value text, Value separator) {
-  uint32_t point = pit_ascii_point(separator), most = pit_text_length(text) + 1;
-  const uint8_t *next = point < 128 ? characters_to_cut(text) : NULL;
-  if (PIT_RARELY(!next)) return split_any_at_text(text, separator);
-  Cutting cutting = {pit_nursery_next(), first_note()};
-  for (const uint8_t *end = next + most - 1;;) {
-    uint8_t *start = room_for_piece(&cutting, most), *to = start;
-    if (!start) break;
-    uint32_t last = point;
-    if (next != end) {
-      do {
-        *to = (uint8_t)(last = *next);
-        to++;
-        next++;
-      } while (last != point && next != end);
-      if (last == point) to--;
-    } else {
-      last = ~point; /* the empty piece after a separator at the end */
-    }
-    keep_piece(&cutting, (uint32_t)(to - start));
-    if (last == point) continue;
-    Value pieces = array_of_pieces(&cutting);
-    if (pieces != PIT_NULL) return pieces;
-    break;
-  }
-  return split_any_at_text(text, separator);
+  uint32_t point = pit_ascii_point(separator), length = pit_text_length(text);
+  const uint8_t *characters = pit_narrow_characters(text);
+  bool is_quick = point < 128 && characters && length <= PIT_LONGEST_QUICK_TEXT;
+  Value pieces = PIT_RARELY(!is_quick) ? PIT_NULL : split_narrow(characters, length, point);
+  return PIT_RARELY(pieces == PIT_NULL) ? split_any_at_text(text, separator) : pieces;
 }

@@ -24,14 +24,15 @@ REPLACE_TEXT = primitive("replace_text", (ANY, ANY, ANY), TEXT | NULL, ALLOCATES
 SLICE_TEXT = primitive("slice_text", (ANY, ANY, ANY), TEXT | NULL, ALLOCATES)
 REVERSE_TEXT = primitive("reverse_text", (ANY,), TEXT | NULL, ALLOCATES)
 # A new flat, narrow text, whose characters may be stored to. It gives null if it is no simple case.
-COPY_TEXT = primitive("copy_text", (TEXT | NULL,), TEXT | NULL, ALLOCATES)
+COPY_TEXT = primitive("copy_text", (TEXT,), TEXT | NULL, ALLOCATES)
 
 SEARCH_TEXT = primitive("search_text", (ANY, ANY, ANY), INT | NULL, low=0)
 
 # These trust their operands. READS keeps the last two behind the tests that guard them.
 JOIN_TEXTS = primitive("join_texts", (ARRAY, TEXT), TEXT, READS | INSPECTS | ALLOCATES)
 CONCAT_ALL = primitive("text_concat_all", (ARRAY,), TEXT, READS | ALLOCATES)  # it spoils the array
-SPLIT_EVENLY = primitive("split_evenly", (TEXT, INT), ARRAY, ALLOCATES)  # in steps above zero
+PIECE_OF = primitive("piece_of", (TEXT, INT, INT), TEXT, ALLOCATES)  # a slice whose bounds are inside the text
+SPLIT_CHARACTERS = primitive("split_characters", (TEXT,), ARRAY, ALLOCATES)
 SPLIT_AT_TEXT = primitive("split_at_text", (TEXT, TEXT), ARRAY | NULL, ALLOCATES)  # null for an empty separator
 STARTS_WITH = primitive("starts_with", (TEXT, TEXT), LOGICAL, READS)
 ENDS_WITH = primitive("ends_with", (TEXT, TEXT), LOGICAL, READS)

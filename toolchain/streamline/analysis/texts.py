@@ -120,8 +120,12 @@ def of_same_length(solver: Solver, node: Node) -> Fact:
     return result
 
 
+def piece(solver: Solver, node: Node) -> Fact:
+    return made_from(solver.origins, node.args[0].fact)
+
+
 def part(solver: Solver, node: Node) -> Fact:
-    return join(made_from(solver.origins, node.args[0].fact), NULL)
+    return join(piece(solver, node), NULL)
 
 
 def replaced(solver: Solver, node: Node) -> Fact:
@@ -161,13 +165,9 @@ def _pieces(solver: Solver, node: Node, lengths: Fact, contents: Fact) -> Fact:
     return origin.fact
 
 
-def split_evenly(solver: Solver, node: Node) -> Fact:
-    origins, text, size = solver.origins, node.args[0].fact, node.args[1].fact
-    if not (text.kinds & k.TEXT and size.kinds & k.INT):
-        return NOTHING
-    if size.high <= 1:
-        return _pieces(solver, node, lengths_of(origins, text), character_in(origins, text))
-    return _pieces(solver, node, integers(0, MAX_LENGTH), made_from(origins, text))
+def split_characters(solver: Solver, node: Node) -> Fact:
+    origins, text = solver.origins, node.args[0].fact
+    return _pieces(solver, node, lengths_of(origins, text), character_in(origins, text))
 
 
 def split_at_text(solver: Solver, node: Node) -> Fact:
@@ -194,12 +194,13 @@ RULES: dict[Op, Rule] = {
     texts.LOWER_TEXT: of_same_length,
     texts.UPPER_TEXT: of_same_length,
     texts.REVERSE_TEXT: of_same_length,
+    texts.PIECE_OF: piece,
     texts.SLICE_TEXT: part,
     texts.TRIM_TEXT: part,
     texts.COPY_TEXT: part,
     texts.REPLACE_TEXT: replaced,
     texts.JOIN_TEXTS: joined,
-    texts.SPLIT_EVENLY: split_evenly,
+    texts.SPLIT_CHARACTERS: split_characters,
     texts.SPLIT_AT_TEXT: split_at_text,
     texts.SEARCH_TEXT: search,
 }

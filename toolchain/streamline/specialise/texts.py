@@ -247,8 +247,7 @@ def slice_text(context: Specialiser, value: Value) -> Value | None:
     slow.require(context.emit(unchecked.INT_LESS_EQUAL, [start, end]))
     if bounds[0].low < 0:
         slow.require(context.emit(unchecked.INT_LESS_EQUAL, [constant(0), start]))
-    positions = [context.emit(unchecked.UNTAG, [each]) for each in (start, end)]
-    return slow.join(context.emit(ops.TEXT_SLICE, [text, *positions]))
+    return slow.join(context.emit(texts.PIECE_OF, [text, start, end]))
 
 
 def equal(context: Specialiser, value: Value) -> Value | None:

@@ -8,7 +8,7 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, WRITES
 from toolchain.mcode.ir import Block, Function, KindTest, Value, constant
-from toolchain.mcode.primitives.texts import COPY_TEXT, JOIN_TEXTS, SLICE_TEXT, SPLIT_EVENLY
+from toolchain.mcode.primitives.texts import COPY_TEXT, JOIN_TEXTS, PIECE_OF, SLICE_TEXT, SPLIT_CHARACTERS
 from toolchain.mcode.unchecked import STORE_CHARACTER
 from toolchain.streamline.analysis.facts import LAST_ASCII
 from toolchain.streamline.edit import Fallback, Rewriter, Use, find_uses, new_phi, remove_replaced
@@ -22,7 +22,7 @@ _MOST_REPLACED = 4
 
 
 def read_characters_in_place(function: Function) -> None:
-    splits = list(filter(_is_split, function.values()))
+    splits = [value for value in function.values() if value.op is SPLIT_CHARACTERS]
     if splits:
         uses = find_uses(function)
         remove_replaced(function, {each: each.args[0] for each in splits if _is_only_indexed(each, uses[each])})
@@ -35,14 +35,14 @@ def skip_pieces(function: Function) -> None:
         for block in function.blocks
         if not block.cold and function.weight * block.weight >= _LEAST_RUNS
         for value in block.body
-        if value.op is SLICE_TEXT or _is_split(value)
+        if value.op in (SLICE_TEXT, PIECE_OF, SPLIT_CHARACTERS)
     ]
     if not made:
         return
     uses = find_uses(function)
     rewriter = _Skipper(function)
     for block, value in made:
-        if value.op is SLICE_TEXT:
+        if value.op is not SPLIT_CHARACTERS:
             if _is_plain_slice(value) and _is_only_indexed(value, uses[value]) and _is_seldom_read(block, uses[value]):
                 rewriter.slices[value] = []
         elif steps := _respelling(block, value, uses[value]):
@@ -52,10 +52,6 @@ def skip_pieces(function: Function) -> None:
         function.blocks = list(function.dominators().order)  # a slice before its reads
         rewriter.rewrite(rewriter.rule)
         tidy(function)
-
-
-def _is_split(value: Value) -> bool:
-    return value.op is SPLIT_EVENLY and integer_in(value.args[1]) == 1 and is_text_or_null(value.args[0])
 
 
 def _is_only_indexed(whole: Value, uses: list[Use]) -> bool:
@@ -126,6 +122,8 @@ class _Skipper(Rewriter):
     def _locate(self, part: Value) -> list[Value]:
         """Bounds that are not plainly inside the text are left to the runtime, which then makes the slice."""
         text, start, end = part.args
+        if part.op is PIECE_OF:
+            return [text, start, self.emit(ops.SUBTRACT, [end, start])]
         made: list[Value] = []
 
         def make() -> Value:

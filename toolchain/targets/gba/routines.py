@@ -31,7 +31,7 @@ _SCARCE_WARM_WORTH = 4
 _COLD_WORTH = 0.1  # most slow paths are never taken at all
 # One call of these does the work of many, as it goes through a whole line or table.
 _LONG_RUNNING = re.compile(
-    r"(pit_)?(split_(at_text|at_pattern|in_steps|evenly)|join_(texts|closely)|write_apart|text_concat_all|replace_text|try_pattern|(stored_)?keys|add_key|rebuild)"
+    r"(pit_)?(split_(at_text|at_pattern|characters)|join_(texts|closely)|write_apart|text_concat_all|replace_text|try_pattern|(stored_)?keys|add_key|rebuild)"
 )
 _LONG_RUNNING_WORTH = 8
 # The program's own counts are guesses that can be far out. So they rank by this power, or the rare cases of the busiest
