@@ -78,6 +78,10 @@ def same(value: Value, emit: Emit) -> Value | None:
         return constant(same_constant(left, right))
     if left is right or not left.kinds & right.kinds & ~k.HEAP:
         return constant(left is right)
+    if left.op is unchecked.INT_ADD and left.args[0].op is unchecked.INT_SUBTRACT:
+        whole, part = left.args[0].args
+        if whole is right and same_constant(part, left.args[1]):  # as where a slice runs to the end
+            return constant(True)
     if left.op is unchecked.INT_REMAINDER and integer_in(right) == 0:
         divisor = integer_in(left.args[1]) or 0
         if divisor > 0 and divisor.bit_count() == 1:  # the dividend's sign makes no difference

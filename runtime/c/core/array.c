@@ -12,6 +12,7 @@
 #define LEAST_GROWTH_BYTES (4 * sizeof(Value))
 #define DOUBLING_BYTES 4096
 #define SHORT_ELEMENTS 16
+#define MOST_YOUNG_ELEMENTS (PIT_LARGE_OBJECT_BYTES / WORD_BYTES - 8)
 #define MOST_DROPPED 8 /* by a slice that keeps the memory of its source */
 
 /* The old copy and the new must fit at once, so what takes a good part of memory grows by less. */
@@ -66,7 +67,9 @@ __attribute__((noinline)) static uint32_t grown_capacity(uint32_t length) {
   uint32_t bytes = length * sizeof(Value);
   uint32_t growth = pit_growth_bytes(bytes);
   if (bytes + growth > pool_free_bytes() && bytes / 8 > LEAST_GROWTH_BYTES) growth = bytes / 8;
-  return length + growth / sizeof(Value);
+  /* A queue that is copied now and then stays in fast memory only as long as it starts young. */
+  uint32_t capacity = length + growth / sizeof(Value);
+  return length < MOST_YOUNG_ELEMENTS / 8 * 7 && capacity > MOST_YOUNG_ELEMENTS ? MOST_YOUNG_ELEMENTS : capacity;
 }
 
 PIT_INLINE uint32_t next_capacity(uint32_t length) {
