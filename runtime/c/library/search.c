@@ -57,35 +57,32 @@ PIT_WARM uint32_t pit_locate(Value text, Value target, uint32_t from) {
   if (!characters || !wanted || rest >= LONGEST_COMPARED) return locate_by_hash(text, target, from);
   if (from + rest >= pit_text_length(text)) return PIT_NOWHERE;
   const uint8_t *next = characters + from, *end = characters + pit_text_length(text) - rest;
-  uint32_t first = *wanted++;
-  do {
-    if (PIT_RARELY(*next++ == first) && are_same_bytes(next, wanted, rest)) {
-      return (uint32_t)(next - 1 - characters);
-    }
-  } while (next != end);
+  for (uint32_t first = *wanted++ * PIT_EACH_BYTE; next != end && (next = pit_find_byte(next, end, first)) != end;) {
+    if (are_same_bytes(++next, wanted, rest)) return (uint32_t)(next - 1 - characters);
+  }
   return PIT_NOWHERE;
 }
 
 PIT_INLINE bool are_texts(Value first, Value second) { return pit_value_is_text(first) && pit_value_is_text(second); }
 
-PIT_WARM static Value search_any(Value text, Value target, Value from) {
+PIT_INLINE Value position_or_null(uint32_t found) { return found == PIT_NOWHERE ? PIT_NULL : pit_from_int((int32_t)found); }
+
+PIT_WARM Value pit_search_text(Value text, Value target, Value from) {
   uint32_t start;
   if (!are_texts(text, target) || !pit_read_position(from, 0, pit_text_length(text), &start)) return PIT_NULL;
-  uint32_t found = pit_locate(text, target, start);
-  return found == PIT_NOWHERE ? PIT_NULL : pit_from_int((int32_t)found);
+  return position_or_null(pit_locate(text, target, start));
 }
 
-/* Most searches are for one character. */
-PIT_WARM Value pit_search_text(Value text, Value target, Value from) {
-  uint32_t point = pit_ascii_point(target);
-  const uint8_t *characters = point < 128 && pit_value_is_text(text) ? pit_narrow_characters(text) : NULL;
-  Value start = from == PIT_NULL ? pit_from_int(0) : from;
-  if (PIT_RARELY(!characters || !pit_is_int(start) || start >= pit_words(text)[1])) {
-    return search_any(text, target, from);
-  }
-  const uint8_t *next = characters + pit_to_int(start), *end = characters + pit_text_length(text);
-  next = pit_find_byte(next, end, point * PIT_EACH_BYTE);
-  return next == end ? PIT_NULL : pit_from_int((int32_t)(next - characters));
+PIT_WARM static Value search_wide(Value text, uint32_t point, uint32_t from) {
+  return position_or_null(locate_by_hash(text, pit_ascii_text(point), from));
+}
+
+PIT_WARM Value pit_search_ascii(Value text, Value point, Value from) {
+  const uint8_t *characters = pit_narrow_characters(text);
+  if (PIT_RARELY(!characters)) return search_wide(text, (uint32_t)point >> 1, (uint32_t)from >> 1);
+  const uint8_t *end = characters + pit_text_length(text);
+  const uint8_t *found = pit_find_byte(characters + pit_to_int(from), end, ((uint32_t)point >> 1) * PIT_EACH_BYTE);
+  return found == end ? PIT_NULL : pit_from_int((int32_t)(found - characters));
 }
 
 /* Replaces every match in one pass, straight into the nursery. Null unless all three are narrow texts, and short. */

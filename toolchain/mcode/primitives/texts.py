@@ -34,8 +34,9 @@ CONCAT_ALL = primitive("text_concat_all", (ARRAY,), TEXT, READS | ALLOCATES)  # 
 PIECE_OF = primitive("piece_of", (TEXT, INT, INT), TEXT, ALLOCATES)  # a slice whose bounds are inside the text
 SPLIT_CHARACTERS = primitive("split_characters", (TEXT,), ARRAY, ALLOCATES)
 SPLIT_AT_TEXT = primitive("split_at_text", (TEXT, TEXT), ARRAY | NULL, ALLOCATES)  # null for an empty separator
-STARTS_WITH = primitive("starts_with", (TEXT, TEXT), LOGICAL, READS)
-ENDS_WITH = primitive("ends_with", (TEXT, TEXT), LOGICAL, READS)
+SEARCH_ASCII = primitive("search_ascii", (TEXT, INT, INT), INT | NULL, low=0)  # a code point, from inside the text
+primitive("starts_with", (TEXT, TEXT), LOGICAL, READS)
+primitive("ends_with", (TEXT, TEXT), LOGICAL, READS)
 
 # Text, pattern, from, to. It gives each group's start and end, which are null for a group that took no part.
 primitive("match_pattern", (ANY, ANY, ANY, ANY), ARRAY | NULL, ALLOCATES)

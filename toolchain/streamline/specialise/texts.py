@@ -13,6 +13,7 @@ from toolchain.streamline.analysis.facts import ALL_BITS, LAST_ASCII, NOTHING, F
 from toolchain.streamline.analysis.texts import is_ascii, is_ascii_character, is_inside, lengths_of
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.specialise.context import Rule, Specialiser
+from toolchain.streamline.texts.characters import ascii_point_of
 
 _NEW_TEXT = k.TEXT | k.HEAP
 _SPELLINGS = {k.NULL: "null", k.FALSE: "false", k.TRUE: "true"}
@@ -250,6 +251,23 @@ def slice_text(context: Specialiser, value: Value) -> Value | None:
     return slow.join(context.emit(texts.PIECE_OF, [text, start, end]))
 
 
+def search(context: Specialiser, value: Value) -> Value | None:
+    """Most searches are for one character."""
+    fact, sought, first = context.facts_of(value)
+    text, target, start = value.args
+    is_simple = fact.kinds & k.TEXT and is_ascii_character(context.origins, sought) and first.kinds & (k.INT | k.NULL)
+    if not (is_simple and context.guards_pay):
+        return context.generic(value)
+    slow = context.slow_path(value)
+    context.require_kind(slow, text, fact, k.TEXT)
+    context.require_kind(slow, target, sought, k.TEXT)
+    context.require_kind(slow, start, first, first.kinds & k.INT or k.NULL)
+    start = start if first.kinds & k.INT else constant(0)
+    slow.require(context.emit(unchecked.INT_BELOW, [start, Text(context, text, fact).length()]))
+    found = context.emit(texts.SEARCH_ASCII, [text, ascii_point_of(context, target), start])
+    return slow.join(context.describe(found, context.fact_of(value)))
+
+
 def equal(context: Specialiser, value: Value) -> Value | None:
     """Folding has made SAME of every comparison but those that may be of actors, or of texts made at run time."""
     facts = left, right = context.facts_of(value)
@@ -324,4 +342,5 @@ RULES: dict[Op, Rule] = {
     ops.TO_TEXT: to_text,
     ops.EQUAL: equal,
     texts.SLICE_TEXT: slice_text,
+    texts.SEARCH_TEXT: search,
 }

@@ -14,6 +14,7 @@ from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import ALLOCATES, CALLS, KEEPS, WRITES
 from toolchain.mcode.ir import Block, Function, Value, constant
 from toolchain.streamline.edit import Fallback, Rewriter, homes_in, split_edge
+from toolchain.streamline.texts.characters import ascii_point_of
 from toolchain.streamline.tidy import tidy
 
 _MOST_JOINS = 200  # in one function
@@ -134,12 +135,6 @@ def _extend(rewriter: Rewriter, join: Value) -> Value | None:
         return call.make()
     length = rewriter.emit(unchecked.LOAD_SLOT, [text], _LENGTH, k.INT)
     call.require(rewriter.emit(unchecked.HAS_SPARE_BYTE, [text, length]))
-    if tail.op is ops.CONSTANT:
-        point = constant(ord(tail.aux))
-    elif tail.op is unchecked.ASCII_TEXT:
-        point = tail.args[0]
-    else:
-        point = rewriter.emit(unchecked.ASCII_POINT, [tail])
-    rewriter.emit(unchecked.STORE_CHARACTER, [text, length, point])
+    rewriter.emit(unchecked.STORE_CHARACTER, [text, length, ascii_point_of(rewriter, tail)])
     rewriter.emit(unchecked.STORE_SLOT, [text, rewriter.emit(unchecked.INT_ADD, [length, constant(1)])], _LENGTH)
     return call.join(text)

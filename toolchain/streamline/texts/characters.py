@@ -4,7 +4,7 @@ Then no text is made, and a comparison is one of integers.  Needs: kinds.  Keeps
 """
 
 from toolchain.mcode import kinds as k
-from toolchain.mcode import ops
+from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import StaticArray
 from toolchain.mcode.ir import Function, Value, constant
 from toolchain.mcode.primitives import texts
@@ -101,3 +101,14 @@ def point_of(value: Value) -> Value | None:
     if value.op is ops.CONSTANT and value.kinds == k.TEXT and len(value.aux) == 1:
         return constant(ord(value.aux))
     return value.args[0] if value.op is ops.CHARACTER else None
+
+
+def ascii_point_of(rewriter: Rewriter, character: Value) -> Value:
+    """Of a text that is known to be one ASCII character, once operations are specialised."""
+    if character.op is unchecked.ASCII_TEXT:
+        return character.args[0]
+    return (
+        constant(ord(character.aux))
+        if character.op is ops.CONSTANT
+        else rewriter.emit(unchecked.ASCII_POINT, [character])
+    )
