@@ -47,6 +47,11 @@ typedef uint32_t Value;
 #define PIT_HOT __attribute__((target("arm"), noinline, section(PIT_HOT_SECTION(__COUNTER__))))
 /* ARM code that is in IWRAM only if the program calls it often, itself or through other such functions. */
 #define PIT_WARM __attribute__((target("arm"), noinline, hot)) PIT_QUICK
+/* Two sorts of those, which toolchain/targets/gba/routines.py knows by their sections: one call that goes through a whole
+ * line or table, and what its caller needs only for the less usual cases. */
+#define PIT_LINE_SECTION(prefix, line) __attribute__((section(prefix PIT_QUOTE(line))))
+#define PIT_WARM_LONG PIT_WARM PIT_LINE_SECTION(".text.hot.long.", __LINE__)
+#define PIT_WARM_RARE PIT_WARM PIT_LINE_SECTION(".text.hot.rare.", __LINE__)
 /* The runtime is built for size, which leaves taken branches in loops. This builds one function for speed. Loops
  * here mostly go round once or twice, so their counters are left as they are written. */
 #define PIT_QUICK __attribute__((optimize("O2", "no-strict-aliasing", "no-ivopts", "no-tree-scev-cprop")))
@@ -55,6 +60,8 @@ typedef uint32_t Value;
 #else
 #define PIT_HOT
 #define PIT_WARM
+#define PIT_WARM_LONG
+#define PIT_WARM_RARE
 #define PIT_QUICK
 #define PIT_BULK
 #endif

@@ -1,7 +1,7 @@
 /* Comparing texts. */
 #include "core/hash.h"
 
-PIT_WARM static uint32_t are_equal_by_points(Value left, Value right) { return pit_text_compare(left, right) == 0; }
+PIT_WARM_RARE static uint32_t are_equal_by_points(Value left, Value right) { return pit_text_compare(left, right) == 0; }
 
 PIT_WARM uint32_t pit_text_equal(Value left, Value right) {
   const PitText *first = pit_to_pointer(left), *second = pit_to_pointer(right);

@@ -298,7 +298,7 @@ PIT_WARM static Value list_any_keys(Value record) {
 
 /* The keys of a record that was made empty, or that has not changed, go straight into the nursery with no need to count
  * them first. */
-PIT_WARM Value pit_stored_keys(Value record) {
+PIT_WARM_LONG Value pit_stored_keys(Value record) {
   if (!pit_value_is_record(record)) return list_any_keys(record);
   uint32_t header = pit_header(record);
   const PitShape *shape = pit_header_shape(header);
@@ -320,7 +320,7 @@ PIT_WARM Value pit_stored_keys(Value record) {
   return pit_take_array((uint32_t)(list_table_keys(table, shape, first) - first));
 }
 
-PIT_WARM Value pit_keys(Value record) {
+PIT_WARM_LONG Value pit_keys(Value record) {
   Value keys = pit_stored_keys(record);
   PIT_ROOTS(&keys);
   for (uint32_t index = 0, count = pit_array_length(keys); index < count; index++) {

@@ -80,7 +80,7 @@ PIT_INLINE PitKeyTable *new_table(uint32_t capacity) {
 }
 
 /* Gives the record a new table, with the entries that are left in that of `source`, which may be the record itself. */
-PIT_WARM static void rebuild(Value record, Value source, uint32_t capacity) {
+PIT_WARM_LONG static void rebuild(Value record, Value source, uint32_t capacity) {
   PIT_ROOTS(&record, &source);
   PitKeyTable *table = new_table(capacity);
   uint32_t header = pit_header(record);
@@ -201,7 +201,7 @@ __attribute__((noinline)) static uint32_t prepare_and_add(Value record, Value ke
   return append(pit_record_table(record), key, value, pit_identity_hash(key));
 }
 
-PIT_WARM uint32_t pit_add_key(Value record, Value key, Value value) {
+PIT_WARM_LONG uint32_t pit_add_key(Value record, Value key, Value value) {
   uint32_t header = pit_header(record), hash;
   PitKeyTable *table = pit_sure_table(header);
   if (!(header & 1) || table->end == table_bytes(table)) return grow_and_add(record, key, value);

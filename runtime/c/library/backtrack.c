@@ -12,7 +12,7 @@ typedef struct {
   uint32_t index, first, last;
 } Choice;
 
-PIT_WARM PitAttempt pit_try_pattern(const PitPattern *pattern, const uint8_t *characters, PitBounds range,
+PIT_WARM_LONG PitAttempt pit_try_pattern(const PitPattern *pattern, const uint8_t *characters, PitBounds range,
                                     uint32_t *bounds) {
   Choice choices[1 + MOST_CHOICES], *top = choices;
   top->index = PIT_RESTORE;

@@ -61,7 +61,7 @@ PIT_INLINE uint8_t *write_pieces(const PitArray *items, Value separator, uint8_t
   }
 }
 
-PIT_WARM static uint8_t *write_apart(const PitArray *items, Value separator, uint8_t *next, int32_t room) {
+PIT_WARM_LONG static uint8_t *write_apart(const PitArray *items, Value separator, uint8_t *next, int32_t room) {
   return write_pieces(items, separator, next, room);
 }
 
@@ -75,12 +75,12 @@ PIT_INLINE Value take_up_to(const uint8_t *end) {
 }
 
 /* Null if the quick way will not do. */
-PIT_WARM static Value join_closely(const PitArray *items) {
+PIT_WARM_LONG static Value join_closely(const PitArray *items) {
   return take_up_to(write_pieces(items, PIT_EMPTY_TEXT, pit_next_characters(), room_for_characters()));
 }
 
 /* The room that write_pieces would need, or zero if it would refuse a piece. */
-PIT_WARM static uint32_t room_to_join(const PitArray *items, Value separator) {
+PIT_WARM_RARE static uint32_t room_to_join(const PitArray *items, Value separator) {
   uint32_t room = OVERRUN_BYTES;
   for (const Value *piece = items->elements, *end = piece + pit_to_int(items->length); piece != end; piece++) {
     if (!pit_value_is_text(*piece) || !pit_narrow_characters(*piece)) return 0;
@@ -109,7 +109,7 @@ __attribute__((noinline)) static Value join_any(Value elements, Value separator)
   return pit_builder_finish(builder);
 }
 
-PIT_WARM Value pit_join_texts(Value elements, Value separator) {
+PIT_WARM_LONG Value pit_join_texts(Value elements, Value separator) {
   const PitArray *items = pit_items(elements);
   if (!items->length) return PIT_EMPTY_TEXT;
   Value joined = separator == PIT_EMPTY_TEXT
@@ -130,7 +130,7 @@ __attribute__((noinline)) static Value concat_each(Value pieces) {
 }
 
 /* A long first piece may be a text that grows at each step, so it must not be copied. */
-PIT_WARM static Value concat_onto_first(Value pieces) {
+PIT_WARM_RARE static Value concat_onto_first(Value pieces) {
   Value first = pit_array_elements(pieces)[0];
   PIT_ROOTS(&first);
   pit_array_elements(pieces)[0] = PIT_EMPTY_TEXT;
@@ -138,7 +138,7 @@ PIT_WARM static Value concat_onto_first(Value pieces) {
   return pit_text_concat(first, rest);
 }
 
-PIT_WARM Value pit_text_concat_all(Value pieces) {
+PIT_WARM_LONG Value pit_text_concat_all(Value pieces) {
   const PitArray *items = pit_to_pointer(pieces);
   Value first = items->elements[0];
   if (PIT_RARELY(!pit_is_int(first) && pit_text_length(first) >= PIT_LEAST_SHARED_LENGTH)) {

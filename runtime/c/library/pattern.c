@@ -47,7 +47,7 @@ PIT_WARM Value pit_match_pattern(Value text, Value pattern_value, Value from, Va
   return result;
 }
 
-PIT_WARM Value pit_split_at_pattern(Value text, Value pattern) {
+PIT_WARM_LONG Value pit_split_at_pattern(Value text, Value pattern) {
   if (!are_suitable(text, pattern)) return PIT_NULL;
   Value pieces = PIT_NULL;
   PIT_ROOTS(&text, &pieces);

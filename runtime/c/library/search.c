@@ -73,7 +73,7 @@ PIT_WARM Value pit_search_text(Value text, Value target, Value from) {
   return position_or_null(pit_locate(text, target, start));
 }
 
-PIT_WARM static Value search_wide(Value text, uint32_t point, uint32_t from) {
+PIT_WARM_RARE static Value search_wide(Value text, uint32_t point, uint32_t from) {
   return position_or_null(locate_by_hash(text, pit_ascii_text(point), from));
 }
 
@@ -86,7 +86,7 @@ PIT_WARM Value pit_search_ascii(Value text, Value point, Value from) {
 }
 
 /* Replaces every match in one pass, straight into the nursery. Null unless all three are narrow texts, and short. */
-PIT_WARM Value pit_replace_text(Value text, Value target, Value replacement) {
+PIT_WARM_LONG Value pit_replace_text(Value text, Value target, Value replacement) {
   if (!are_texts(text, target) || !pit_value_is_text(replacement)) return PIT_NULL;
   const uint8_t *next = pit_narrow_characters(text), *wanted = pit_narrow_characters(target);
   const uint8_t *filling = pit_narrow_characters(replacement);

@@ -23,7 +23,7 @@ PIT_INLINE bool spread_ascii(Value text, Value *slot) {
   return all_bits < 128;
 }
 
-PIT_WARM static Value split_any_characters(Value text) {
+PIT_WARM_RARE static Value split_any_characters(Value text) {
   uint32_t length = pit_text_length(text);
   Value characters = PIT_NULL;
   PIT_ROOTS(&text, &characters);
@@ -39,7 +39,7 @@ PIT_WARM static Value split_any_characters(Value text) {
   return characters;
 }
 
-PIT_WARM Value pit_split_characters(Value text) {
+PIT_WARM_LONG Value pit_split_characters(Value text) {
   uint32_t length = pit_text_length(text);
   bool fits = length <= PIT_LONGEST_QUICK_TEXT && pit_nursery_has(sizeof(PitArray) + length * sizeof(Value));
   if (!fits || !spread_ascii(text, ((PitArray *)pit_nursery_next())->elements)) return split_any_characters(text);
@@ -100,7 +100,7 @@ PIT_INLINE Value split_narrow(const uint8_t *next, uint32_t length, uint32_t sep
 }
 
 /* Most separators are one character. Null for an empty one. */
-PIT_WARM Value pit_split_at_text(Value text, Value separator) {
+PIT_WARM_LONG Value pit_split_at_text(Value text, Value separator) {
   uint32_t point = pit_ascii_point(separator), length = pit_text_length(text);
   const uint8_t *characters = pit_narrow_characters(text);
   bool is_quick = point < 128 && characters && length <= PIT_LONGEST_QUICK_TEXT;

@@ -21,6 +21,7 @@ from toolchain.qbe import il
 from toolchain.targets.gba.backend.placement import Demand
 
 _WARM = ".text.hot."  # how GCC begins the section of a PIT_WARM function
+_LONG_RUNNING, _RARE = _WARM + "long.", _WARM + "rare."  # see runtime/c/value.h
 _FOR_ERRORS = ".text.unlikely."  # and of one that always ends in pit_fail
 _PLAIN = ".text."
 _SCARCE_PLAIN_SHARE = 0.03  # where a wrong guess would displace the program's own code
@@ -29,11 +30,8 @@ _PLAIN_SHARE = 0.4  # of a function's calls that reach an unmarked callee: many 
 _WARM_SHARE = 0.7  # of them that reach a warm one
 _SCARCE_WARM_WORTH = 4
 _COLD_WORTH = 0.1  # most slow paths are never taken at all
-# One call of these does the work of many, as it goes through a whole line or table.
-_LONG_RUNNING = re.compile(
-    r"(pit_)?(split_(at_text|at_pattern|characters)|join_(texts|closely)|write_apart|text_concat_all|replace_text|try_pattern|(stored_)?keys|add_key|rebuild)"
-)
 _LONG_RUNNING_WORTH = 8
+_RARE_SHARE = 0.1
 # The program's own counts are guesses that can be far out. So they rank by this power, or the rare cases of the busiest
 # call would take all the room.
 _TRUST = 0.3
@@ -107,7 +105,11 @@ def _claims(module: il.Module, routines: dict[str, Routine], least: float, is_sc
             for instr in block.body:
                 if instr.op == "call" and type(instr.args[0]) is il.Symbol:
                     calls[instr.args[0].name] += function.weight * block.weight * (_COLD_WORTH if block.cold else 1)
-    warm = {name for name, routine in routines.items() if routine.section.startswith(_WARM)}
+    warm, long_running, rare = (
+        {name for name, routine in routines.items() if routine.section.startswith(prefix)}
+        for prefix in (_WARM, _LONG_RUNNING, _RARE)
+    )
+    shares = dict.fromkeys(warm, _WARM_SHARE) | dict.fromkeys(rare, _RARE_SHARE)
     seen: dict[str, _Claim] = {}
     claims: dict[str, _Claim] = {}
     pending = [(name, _Claim(count**_TRUST, count)) for name, count in calls.items()]
@@ -118,12 +120,10 @@ def _claims(module: il.Module, routines: dict[str, Routine], least: float, is_sc
         if claim <= seen.get(name, _Claim(0, 0)):
             continue
         seen[name] = claim
-        worth = (warm_worth if name in warm else 1) * (_LONG_RUNNING_WORTH if _LONG_RUNNING.fullmatch(name) else 1)
+        worth = (warm_worth if name in warm else 1) * (_LONG_RUNNING_WORTH if name in long_running else 1)
         if claim.runs * worth >= least:
             claims[name] = claim.times(worth)
-        pending += [
-            (each, claim.times(_WARM_SHARE if each in warm else plain_share)) for each in routines[name].callees
-        ]
+        pending += [(each, claim.times(shares.get(each, plain_share))) for each in routines[name].callees]
     return claims
 
 
