@@ -3,6 +3,7 @@
 #include "core/text_parts.h"
 
 #define FIRST_SPARE_BYTES 32
+#define FIRST_BUFFER_BYTES 48
 
 static Value new_buffer(uint32_t wanted_length, bool wide) {
   uint32_t bytes = bytes_for(wanted_length, wide);
@@ -53,7 +54,7 @@ __attribute__((noinline)) static Value concat_any(Value left, Value right) {
 }
 
 /* For views, and for a long result. Neither text is empty. */
-PIT_WARM static Value concat_parts(Value left, Value right) {
+PIT_WARM_RARE static Value concat_parts(Value left, Value right) {
   const uint8_t *head = pit_narrow_characters(left), *tail = pit_narrow_characters(right);
   uint32_t head_length = pit_text_length(left), length = head_length + pit_text_length(right);
   if (!head || !tail || was_appended_to(left) || !pit_has_room_for_text(length)) return concat_any(left, right);
@@ -64,7 +65,7 @@ PIT_WARM static Value concat_parts(Value left, Value right) {
 }
 
 /* The left one is a view, or wide. Neither is empty. */
-PIT_WARM static Value append_to_view(Value left, Value right) {
+PIT_WARM_RARE static Value append_to_view(Value left, Value right) {
   const PitTextView *view = pit_to_pointer(left);
   if (flat_of(right)->hash & 1 || !was_appended_to(left)) return concat_parts(left, right);
   PitText *buffer = flat_of(view->buffer);
@@ -79,32 +80,25 @@ PIT_WARM static Value append_to_view(Value left, Value right) {
   return fill_view(pit_nursery_take(sizeof *view), view->buffer, start, pit_text_length(left) + more);
 }
 
-PIT_INLINE bool has_room_to_concat(uint32_t length) {
-  return length < PIT_LEAST_SHARED_LENGTH && pit_nursery_has(PIT_TEXT_BYTES(PIT_LEAST_SHARED_LENGTH + 3));
-}
-
-/* The left one is flat, narrow and not empty. */
-PIT_WARM static Value concat_narrow(Value left, Value right) {
-  const PitText *tail = flat_of(right);
-  uint32_t head_length = pit_text_length(left), tail_length = pit_text_length(right);
-  if (!tail_length) return left;
-  if (PIT_RARELY(tail->hash & 1 || !has_room_to_concat(head_length + tail_length))) return concat_parts(left, right);
-  Value joined = pit_take_narrow_text(head_length + tail_length);
-  pit_copy_aligned(flat_of(joined)->characters, flat_of(left)->characters, (int32_t)head_length);
-  pit_copy_from_aligned(flat_of(joined)->characters + head_length, tail->characters, (int32_t)tail_length);
-  return joined;
-}
-
-/* Appending loops mostly add a few narrow characters, and often just one. */
+/* Most joins are of a few narrow characters, and often the right one is just one. */
 PIT_WARM Value pit_text_concat(Value left, Value right) {
-  uint32_t length = pit_text_length(left);
+  uint32_t length = pit_text_length(left), point = pit_ascii_point(right), more = 1;
   if (!length) return right;
-  if (flat_of(left)->hash & 1) return right == PIT_EMPTY_TEXT ? left : append_to_view(left, right);
-  uint32_t point = pit_ascii_point(right);
-  if (point >= 128 || !has_room_to_concat(length + 1)) return concat_narrow(left, right);
-  Value joined = pit_take_narrow_text(length + 1);
-  pit_copy_aligned(flat_of(joined)->characters, flat_of(left)->characters, (int32_t)length);
-  flat_of(joined)->characters[length] = (uint8_t)point;
+  if (point >= 128) more = pit_text_length(right);
+  if (!more) return left;
+  if (PIT_RARELY(flat_of(left)->hash & 1)) return append_to_view(left, right);
+  if (PIT_RARELY((point >= 128 && flat_of(right)->hash & 1) || length + more >= PIT_LEAST_SHARED_LENGTH ||
+                 !pit_nursery_has(PIT_TEXT_BYTES(PIT_LEAST_SHARED_LENGTH + 3)))) {
+    return concat_parts(left, right);
+  }
+  Value joined = pit_take_narrow_text(length + more);
+  uint8_t *characters = flat_of(joined)->characters;
+  pit_copy_aligned(characters, flat_of(left)->characters, (int32_t)length);
+  if (point < 128) {
+    characters[length] = (uint8_t)point;
+  } else {
+    pit_copy_from_aligned(characters + length, flat_of(right)->characters, (int32_t)more);
+  }
   return joined;
 }
 
@@ -160,11 +154,23 @@ PIT_WARM static Value extend_by_text(Value left, Value right, int32_t spare) {
   return left;
 }
 
+/* Most buffers start from a few characters, and never need more than this first room. */
+PIT_WARM static Value start_buffer(Value left, Value right) {
+  const PitText *head = flat_of(left);
+  int32_t length = pit_to_int(head->length);
+  bool is_short = !(head->hash & 1) && length <= FIRST_SPARE_BYTES / 2;
+  if (PIT_RARELY(!is_short || !pit_nursery_has(PIT_TEXT_BYTES(FIRST_BUFFER_BYTES)))) return extend_any(left, right);
+  Value buffer = pit_take_narrow_text(FIRST_BUFFER_BYTES);
+  flat_of(buffer)->length = pit_from_int(length);
+  pit_copy_aligned(flat_of(buffer)->characters, head->characters, length);
+  return extend_by_text(buffer, right, FIRST_BUFFER_BYTES - (int32_t)sizeof(Value) - length);
+}
+
 PIT_WARM Value pit_text_extend(Value left, Value right) {
   PitText *head = flat_of(left);
   if (!head->length) return right;
   int32_t spare = spare_bytes(head);
-  if (spare < 1) return extend_any(left, right);
+  if (spare < 1) return start_buffer(left, right);
   uint32_t point = pit_ascii_point(right);
   if (point >= 128) return extend_by_text(left, right, spare);
   head->length += pit_from_int(1);

@@ -3,7 +3,7 @@
 
 PIT_WARM_RARE static uint32_t are_equal_by_points(Value left, Value right) { return pit_text_compare(left, right) == 0; }
 
-PIT_WARM uint32_t pit_text_equal(Value left, Value right) {
+PIT_WARM_RARE uint32_t pit_text_equal(Value left, Value right) {
   const PitText *first = pit_to_pointer(left), *second = pit_to_pointer(right);
   if (left == right) return true;
   if (first->length != second->length) return false;
@@ -23,13 +23,20 @@ __attribute__((noinline)) static int compare_any(Value left, Value right) {
   return (int)first.length - (int)second.length;
 }
 
-PIT_WARM int32_t pit_text_compare(Value left, Value right) {
+PIT_WARM_LONG int32_t pit_text_compare(Value left, Value right) {
   const uint8_t *these = pit_narrow_characters(left), *those = pit_narrow_characters(right);
-  if (!these || !those) return compare_any(left, right);
-  uint32_t first_length = pit_text_length(left), second_length = pit_text_length(right);
-  for (const uint8_t *end = these + (first_length < second_length ? first_length : second_length); these != end;) {
+  if (PIT_RARELY(!these || !those)) return compare_any(left, right);
+  int32_t first_length = (int32_t)pit_text_length(left), surplus = first_length - (int32_t)pit_text_length(right);
+  int32_t shared = surplus > 0 ? first_length - surplus : first_length;
+  if (!PIT_RARELY(((uintptr_t)these | (uintptr_t)those) % 4)) {
+    for (; shared >= 4 && *(const uint32_t *)(const void *)these == *(const uint32_t *)(const void *)those; shared -= 4) {
+      these += 4;
+      those += 4;
+    }
+  }
+  while (shared--) {
     int32_t difference = *these++ - *those++;
     if (difference) return difference;
   }
-  return (int32_t)(first_length - second_length);
+  return surplus;
 }

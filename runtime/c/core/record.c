@@ -277,7 +277,7 @@ PIT_INLINE Value *list_table_keys(const PitKeyTable *table, const PitShape *shap
   return next;
 }
 
-PIT_WARM static Value list_any_keys(Value record) {
+PIT_WARM_RARE static Value list_any_keys(Value record) {
   if (!pit_value_is_record(record)) return pit_array_new(0);
   PIT_ROOTS(&record);
   uint32_t count = pit_record_count(record);
@@ -320,14 +320,22 @@ PIT_WARM_LONG Value pit_stored_keys(Value record) {
   return pit_take_array((uint32_t)(list_table_keys(table, shape, first) - first));
 }
 
-PIT_WARM_LONG Value pit_keys(Value record) {
-  Value keys = pit_stored_keys(record);
+PIT_WARM static Value spell_numerals(Value keys) {
   PIT_ROOTS(&keys);
   for (uint32_t index = 0, count = pit_array_length(keys); index < count; index++) {
     Value key = ((PitArray *)pit_to_pointer(keys))->elements[index];
     if (!pit_is_int(key)) continue;
     key = pit_key_text(key);
     pit_store(&pit_array_elements(keys)[index], key);
+  }
+  return keys;
+}
+
+PIT_WARM_LONG Value pit_keys(Value record) {
+  Value keys = pit_stored_keys(record);
+  const PitArray *listed = pit_to_pointer(keys);
+  for (const Value *key = listed->elements + pit_to_int(listed->length); key != listed->elements;) {
+    if (PIT_RARELY(pit_is_int(*--key))) return spell_numerals(keys);
   }
   return keys;
 }

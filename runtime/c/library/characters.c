@@ -77,7 +77,7 @@ __attribute__((noinline)) static Value change_case(Value text, uint32_t first) {
 }
 
 /* Flips the case of the 26 letters from `first`, four characters at a time. Null unless it is a longer ASCII text. */
-PIT_WARM static Value change_ascii_case(Value text, uint32_t first) {
+PIT_WARM_LONG static Value change_ascii_case(Value text, uint32_t first) {
   if (!pit_value_is_text(text) || pit_text_length(text) < 2) return PIT_NULL;
   const uint8_t *characters = pit_narrow_characters(text);
   uint32_t length = pit_text_length(text);

@@ -32,18 +32,24 @@ PIT_INLINE int32_t write_piece(Value piece, uint8_t *next, int32_t room) {
 }
 
 /* Gives the end of what it wrote, or NULL unless each piece is an integer or a narrow text, and they fit. Room is set
- * aside for a character and a separator each. There is at least one piece. */
+ * aside for two characters and a separator each. There is at least one piece. */
 PIT_INLINE uint8_t *write_pieces(const PitArray *items, Value separator, uint8_t *next, int32_t room) {
   uint32_t between = pit_ascii_point(separator);
   int32_t count = pit_to_int(items->length);
-  if (PIT_RARELY((room -= count + (separator == PIT_EMPTY_TEXT ? 0 : count) + OVERRUN_BYTES) < 0)) return NULL;
+  if (PIT_RARELY((room -= (separator == PIT_EMPTY_TEXT ? 2 : 3) * count + OVERRUN_BYTES) < 0)) return NULL;
   for (const Value *piece = items->elements, *end = piece + count;;) {
     Value each = *piece++;
     uint32_t point = pit_ascii_point(each);
     if (point < 128) {
       *next++ = (uint8_t)point;
-    } else if (PIT_RARELY(each < pit_from_int(10) && pit_is_int(each))) {
-      *next++ = (uint8_t)('0' + pit_to_int(each));
+    } else if (PIT_RARELY(each < pit_from_int(100) && pit_is_int(each))) {
+      uint32_t units = (uint32_t)pit_to_int(each);
+      if (units > 9) {
+        uint32_t tens = pit_tenth_of(units);
+        *next++ = (uint8_t)('0' + tens);
+        units -= tens * 10;
+      }
+      *next++ = (uint8_t)('0' + units);
     } else {
       int32_t length = write_piece(each, next, room);
       if (PIT_RARELY((room -= length) < 0)) return NULL;
@@ -84,7 +90,7 @@ PIT_WARM_RARE static uint32_t room_to_join(const PitArray *items, Value separato
   uint32_t room = OVERRUN_BYTES;
   for (const Value *piece = items->elements, *end = piece + pit_to_int(items->length); piece != end; piece++) {
     if (!pit_value_is_text(*piece) || !pit_narrow_characters(*piece)) return 0;
-    room += pit_text_length(*piece) + pit_text_length(separator) + 2;
+    room += pit_text_length(*piece) + pit_text_length(separator) + 3;
     if (room > PIT_INT_MAX) return 0;
   }
   return pit_narrow_characters(separator) ? room : 0;

@@ -51,7 +51,7 @@ __attribute__((noinline)) static uint32_t locate_by_hash(Value source, Value sou
   }
 }
 
-PIT_WARM uint32_t pit_locate(Value text, Value target, uint32_t from) {
+PIT_WARM_LONG uint32_t pit_locate(Value text, Value target, uint32_t from) {
   const uint8_t *characters = pit_narrow_characters(text), *wanted = pit_narrow_characters(target);
   uint32_t rest = pit_text_length(target) - 1;
   if (!characters || !wanted || rest >= LONGEST_COMPARED) return locate_by_hash(text, target, from);

@@ -68,7 +68,7 @@ PIT_HOT static void sort_integers(Value *first, Value *end, Value *spare, const 
   sort_with(sort_integers, first, end, spare, NULL);
 }
 
-PIT_WARM static void sort_indexes(Value *first, Value *end, Value *spare, const Value *keys) {
+PIT_WARM_LONG static void sort_indexes(Value *first, Value *end, Value *spare, const Value *keys) {
   if (!keys) __builtin_unreachable();
   sort_with(sort_indexes, first, end, spare, keys);
 }
@@ -86,7 +86,7 @@ PIT_INLINE bool pack(Value *entries, const Value *keys, uint32_t count, uint32_t
   return pit_is_int(tags) && !(magnitudes >> (31 - shift));
 }
 
-PIT_WARM Value pit_sorted(Value source, Value key_array) {
+PIT_WARM static Value sort_several(Value source, Value key_array) {
   uint32_t count = pit_array_length(source), spare_count = count > LONGEST_RUN ? count / 2 : 0;
   Value result;
   {
@@ -116,4 +116,9 @@ PIT_WARM Value pit_sorted(Value source, Value key_array) {
   items->length = pit_from_int((int32_t)count);
   if (spare_count) pit_shrink(result, PIT_ARRAY_PREFIX_WORDS + count);
   return result;
+}
+
+PIT_WARM Value pit_sorted(Value source, Value key_array) {
+  Value length = pit_items(source)->length;
+  return length > pit_from_int(1) ? sort_several(source, key_array) : pit_copy_range(source, 0, length, 0);
 }

@@ -46,7 +46,7 @@ PIT_WARM_LONG Value pit_split_characters(Value text) {
   return pit_take_array(length);
 }
 
-PIT_WARM static Value split_any_at_text(Value text, Value separator) {
+PIT_WARM_RARE static Value split_any_at_text(Value text, Value separator) {
   if (separator == PIT_EMPTY_TEXT) return PIT_NULL;
   Value pieces = PIT_NULL;
   PIT_ROOTS(&text, &separator, &pieces);

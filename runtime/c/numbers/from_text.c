@@ -2,6 +2,7 @@
 #include "core/narrow.h"
 #include "numbers/primitives.h"
 
+#define SURE_DIGITS 9 /* any number with so few is a small integer */
 #define NOT_A_DIGIT LARGEST_RADIX
 
 static uint32_t lower_case(uint32_t character) { return character - 'A' < 26 ? character + 'a' - 'A' : character; }
@@ -93,8 +94,8 @@ __attribute__((noinline)) static Value read_any(Value text, Value format) {
   return style->radix == 10 && !style->is_whole ? read_decimal(span, style) : read_in_radix(span, first, style);
 }
 
-/* Most texts that are read are a few digits and no more. */
-PIT_WARM Value pit_text_to_number(Value text, Value format) {
+/* For a few digits in any radix, and perhaps a sign. */
+PIT_WARM static Value read_short(Value text, Value format) {
   if (!pit_value_is_text(text)) return PIT_NULL;
   const uint8_t *next = pit_narrow_characters(text);
   uint32_t radix = (uint32_t)radix_of(format);
@@ -109,4 +110,20 @@ PIT_WARM Value pit_text_to_number(Value text, Value format) {
     whole = whole * radix + digit;
   }
   return pit_from_int(is_negative ? -(int32_t)whole : (int32_t)whole);
+}
+
+/* Most texts that are read are a few decimal digits and no more. */
+PIT_WARM Value pit_text_to_number(Value text, Value format) {
+  const PitText *flat = pit_to_pointer(text);
+  if (format != PIT_NULL || !pit_is_pointer(text) || !pit_is_flat_text(text) || flat->hash & 1 ||
+      pit_text_length(text) - 1 >= SURE_DIGITS) {
+    return read_short(text, format);
+  }
+  uint32_t whole = 0;
+  for (const uint8_t *next = flat->characters, *end = next + pit_text_length(text); next != end;) {
+    uint32_t digit = *next++ - (uint32_t)'0';
+    if (PIT_RARELY(digit > 9)) return read_short(text, PIT_NULL);
+    whole = whole * 10 + digit;
+  }
+  return pit_from_int((int32_t)whole);
 }

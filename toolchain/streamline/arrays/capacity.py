@@ -4,7 +4,7 @@ If the count is a constant and nothing sees the array meanwhile, it is made at i
 that length, as it does for `array(n, f)`.  Keeps: SSA.
 """
 
-from toolchain.graph import Loop
+from toolchain.graph import Loop, reached_from
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value, constant
 from toolchain.streamline.loops.counted import counter_of
@@ -30,16 +30,27 @@ def reserve_capacity(function: Function) -> None:
     empty = {value for value in function.values() if value.op is ops.NEW_ARRAY and not value.args and not value.aux}
     if not empty:
         return
-    dominators = function.dominators()
-    for block, loop in dominators.loops().items():
+    for block, loop in function.dominators().loops().items():
         for value in block.body:
             if value.op is not ops.PUSH or len(loop.header.preds) != 2:
                 continue
             before, latch = sorted(loop.header.preds, key=loop.blocks.__contains__)
             array = _as_made(value.args[0], before)
-            every_trip = block is not loop.header and dominators.dominates(block, latch)
-            if array in empty and every_trip and counter_of(loop) and _reserve(array, value, before, loop):
+            is_filled = array in empty and counter_of(loop) and _pushes_on_every_trip(loop, latch, value.args[0])
+            if is_filled and _reserve(array, value, before, loop):
                 empty.remove(array)
+
+
+def _pushes_on_every_trip(loop: Loop[Block], latch: Block, array: Value) -> bool:
+    def ways_on(block: Block) -> list[Block]:
+        return [
+            each
+            for each in block.succs
+            if each in loop.blocks and not any(value.op is ops.PUSH and value.args[0] is array for value in each.body)
+        ]
+
+    pushes_in_header = any(value.op is ops.PUSH for value in loop.header.body)
+    return not pushes_in_header and latch not in reached_from([loop.header], ways_on)
 
 
 def widen_scratch_arrays(function: Function) -> None:

@@ -31,7 +31,7 @@ _WARM_SHARE = 0.7  # of them that reach a warm one
 _SCARCE_WARM_WORTH = 4
 _COLD_WORTH = 0.1  # most slow paths are never taken at all
 _LONG_RUNNING_WORTH = 8
-_RARE_SHARE = 0.1
+_RARE_SHARE = 0.2
 # The program's own counts are guesses that can be far out. So they rank by this power, or the rare cases of the busiest
 # call would take all the room.
 _TRUST = 0.3
