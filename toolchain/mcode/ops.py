@@ -165,10 +165,8 @@ FIELD_READS = (GET_FIELD, GET_METHOD)
 INDEXED = (GET_INDEX, SET_INDEX)
 KEYED = (*INDEXED, HAS_KEY, DELETE_KEY)
 ARRAY_MAKERS = (NEW_ARRAY, FILLED_ARRAY, BLANK_ARRAY, ARRAY_FOR_RANGE)
-TAKING = {
-    COPY_RANGE: TAKE_RANGE,
-    COPY_WITHOUT: TAKE_WITHOUT,
-}  # each copy of a part, and its twin that spoils the source
+# Each copy of a part, and its twin that spoils the source.
+TAKING = {COPY_RANGE: TAKE_RANGE, COPY_WITHOUT: TAKE_WITHOUT}
 ARRAY_COPIES = (*TAKING, *TAKING.values(), CONCATENATE, SORTED)
 RECORD_COPIES = (COPY_RECORD, MERGE_RECORDS)
 # These keep their operands from this one on, each in one place.

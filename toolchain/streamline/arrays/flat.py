@@ -4,19 +4,20 @@ Then `queue[] = {x, y}` pushes two numbers: it allocates nothing, and needs no b
 which later passes take apart.  Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
 
-from functools import reduce
+from functools import cache, reduce
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Constant, StaticArray, StaticRecord
-from toolchain.mcode.ir import Block, Function, KindTest, Value, constant
+from toolchain.mcode.effects import Op
+from toolchain.mcode.ir import Function, KindTest, Value, constant
 from toolchain.streamline.analysis.bounds import in_bounds
 from toolchain.streamline.analysis.facts import MAX_LENGTH, NOTHING, join
 from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.origins import ESCAPED, INSPECTED, Origin
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.arrays.pairs import all_that_meet, only_passes_on
-from toolchain.streamline.edit import Fallback, Rewriter, Use, find_uses
+from toolchain.streamline.analysis.survey import Survey
+from toolchain.streamline.edit import Fallback, Rewriter, find_uses
 from toolchain.streamline.objects.tuples import MAKERS, Form, asks_if_null, form_of
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy
@@ -33,8 +34,6 @@ _ALLOCATION = 40  # with its share of barriers and collections
 _PART = 6
 _COPY = 20  # for each part, in a slice or a join
 
-Where = tuple[Function, Block]
-
 
 def flatten_arrays(solver: Solver) -> bool:
     """Tells whether it changed anything."""
@@ -50,8 +49,9 @@ def flatten_arrays(solver: Solver) -> bool:
         return False
     survey = _Survey(solver)
     forms: dict[int, Form] = {}
-    for arrays in dict.fromkeys(all_that_meet(seed, survey.meetings.values()) for seed in seeds):
-        if (form := _form_in(solver, arrays)) and survey.allows(arrays) and survey.gain(arrays, form) > 0:
+    for arrays in survey.families(seeds):
+        can_change = all(map(_can_change, solver.origins.listed(arrays)))
+        if can_change and (form := _form_in(solver, arrays)) and survey.gain(arrays, form) > 0:
             forms[arrays] = form
     if forms:
         _Flattener(survey, forms).run()
@@ -75,20 +75,13 @@ def _stored_by(value: Value) -> list[Value]:
     return value.args if value.op is ops.NEW_ARRAY else value.args[1:] if value.op is ops.PUSH else []
 
 
-class _Survey:
-    """What the program does with its arrays."""
-
+class _Survey(Survey):
     def __init__(self, solver: Solver) -> None:
-        self.solver = solver
-        self.places: dict[Value, Where] = {}
-        self.meetings: dict[Value, int] = {}  # the arrays that each operation makes or looks into
-        self.refused = 0
-        self._uses: dict[Function, dict[Value, list[Use]]] = {}
-        for function in solver.results:
-            for block in (block for block in function.blocks if block in solver.live_blocks):
-                for value in block.body:
-                    self.places[value] = function, block
-                    self._note(solver.nodes[value])
+        super().__init__(solver, k.ARRAY)
+        self._uses_in = cache(find_uses)
+        for value in self.places:
+            if value.op in _ARRAY_MAKERS:
+                self.meet(value, solver.nodes[value].fact.origins & self.of_kind)
         for origin in solver.origins.all:
             if not origin.maker or origin.maker.op is ops.THAW:  # what a constant holds cannot be replaced
                 self.refused |= origin.held()
@@ -97,44 +90,32 @@ class _Survey:
         rows = {row for table in tables.values() for row in table.elements if isinstance(row, StaticArray)}
         self.refused |= sum(bit for bit, table in tables.items() if table in rows)
 
-    def _note(self, node: Node) -> None:
-        op, arrays = node.value.op, self.solver.origins.of_kind[k.ARRAY]
-        met = node.fact.origins & arrays if op in _ARRAY_MAKERS else 0
-        for index, arg in enumerate(node.args):
-            if not arg.fact.origins & arrays:
-                continue
-            if index < _RECEIVERS.get(op, 0):
-                met |= arg.fact.origins & arrays
-                allowed = k.ARRAY if op is ops.POP else k.ARRAY | k.NULL
-                if arg.fact.kinds & ~allowed or (op is ops.GET_INDEX and node.args[1].fact.kinds & ~ops.NUMERIC):
-                    self.refused |= arg.fact.origins
-            elif op is not ops.IS_KIND and not only_passes_on(op, index):
-                self.refused |= arg.fact.origins
-        if met:
-            self.meetings[node.value] = met
+    def can_rewrite(self, node: Node, index: int) -> bool:
+        op = node.value.op
+        allowed = k.ARRAY if op is ops.POP else k.ARRAY | k.NULL
+        has_other_index = op is ops.GET_INDEX and node.args[1].fact.kinds & ~ops.NUMERIC
+        return index < _RECEIVERS.get(op, 0) and not (node.args[index].fact.kinds & ~allowed or has_other_index)
 
-    def allows(self, arrays: int) -> bool:
-        return not arrays & self.refused and all(map(_can_change, self.solver.origins.listed(arrays)))
+    def is_indifferent(self, op: Op, index: int) -> bool:
+        return op is ops.IS_KIND or super().is_indifferent(op, index)
 
     def gain(self, arrays: int, form: Form) -> float:
         gain = 0.0
         parts = len(form.keys)
-        for value in (value for value, met in self.meetings.items() if met & arrays):
-            function, block = self.places[value]
+        for value in self.operations_on(arrays):
+            point = self.places[value]
             cycles = sum(_ALLOCATION if each.op in MAKERS else -_PART * parts for each in _stored_by(value))
-            if value.op in _READS and self._is_needed_whole(function, value, arrays, form):
+            if value.op in _READS and self._is_needed_whole(point.function, value, arrays, form):
                 cycles -= _ALLOCATION
             elif value.op in ops.ARRAY_COPIES and not (value.op is ops.COPY_RANGE and integer_in(value.args[1])):
                 cycles -= _COPY * parts
-            gain += cycles * function.weight * block.weight
+            gain += cycles * point.runs
         return gain
 
     def _is_needed_whole(self, function: Function, read: Value, arrays: int, form: Form) -> bool:
-        if function not in self._uses:
-            self._uses[function] = find_uses(function)
         web = [read]
         for whole in web:
-            for block, user in self._uses[function][whole]:
+            for block, user in self._uses_in(function)[whole]:
                 if user and user.op is ops.PHI:
                     web += [user] * (user not in web)
                 elif not block.cold and not (user and self._takes_apart(user, whole, arrays, form)):
@@ -155,10 +136,8 @@ def _can_change(origin: Origin) -> bool:
 class _Flattener:
     def __init__(self, survey: _Survey, forms: dict[int, Form]) -> None:
         self.solver = solver = survey.solver
-        self.forms = {
-            value: form for arrays, form in forms.items() for value, met in survey.meetings.items() if met & arrays
-        }
-        self.functions = {survey.places[value][0]: None for value in self.forms}
+        self.forms = {value: form for arrays, form in forms.items() for value in survey.operations_on(arrays)}
+        self.functions = {survey.places[value].function: None for value in self.forms}
         self.proved = {
             value for value in self.forms if value.op is ops.GET_INDEX and self._is_proved(solver.nodes[value])
         }

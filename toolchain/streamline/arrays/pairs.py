@@ -4,26 +4,18 @@ A record is two words shorter, is quicker to collect, and has a fact for each fi
 Needs: facts to find them, and folding before they are changed.  Breaks: facts, kinds.
 """
 
-from collections.abc import Collection
-
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape
-from toolchain.mcode.effects import CALLS, Op
 from toolchain.mcode.ir import Value, constant
 from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.origins import ESCAPED, GROWS, INSPECTED, IS_KEY, SHRINKS, STONE, Origin
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.survey import all_that_meet, only_passes_on
 from toolchain.streamline.peepholes import integer_in
 
 _LONGEST = 8
 _AS_FIELDS = {ops.GET_INDEX: ops.GET_FIELD, ops.SET_INDEX: ops.SET_FIELD}
-# What an operation does with its operands from this one on is the same for an array and for a record.
-_INDIFFERENT_FROM = {
-    **ops.FIRST_KEPT,
-    **dict.fromkeys((ops.PHI, ops.SAME, ops.EQUAL, ops.TRUTHY), 0),
-    ops.FILLED_ARRAY: 1,
-}
 
 
 def find_pairs(solver: Solver) -> set[Value]:
@@ -48,14 +40,6 @@ def find_pairs(solver: Solver) -> set[Value]:
     chosen = all_that_meet(varying, meetings)
     makers = {origin.maker for origin in origins.listed(chosen) if origin.maker}
     return makers | {value for value, meeting in accesses.items() if meeting & chosen}
-
-
-def all_that_meet(arrays: int, meetings: Collection[int]) -> int:
-    """Those origins, and all that share an operation with them, directly or through others."""
-    while met := [each for each in meetings if each & arrays and each & ~arrays]:
-        for each in met:
-            arrays |= each
-    return arrays
 
 
 def make_records(pairs: set[Value]) -> None:
@@ -83,13 +67,6 @@ def _is_indifferent(solver: Solver, node: Node, index: int) -> bool:
     if node.value.op is ops.LENGTH:  # folding will have replaced it
         return solver.origins.constant_in(node.fact) is not None
     return only_passes_on(node.value.op, index)
-
-
-def only_passes_on(op: Op, index: int) -> bool:
-    """Whether the operation never looks inside that operand."""
-    if op.effects & CALLS:
-        return index > 0 and op.c_name is None
-    return op in _INDIFFERENT_FROM and index >= _INDIFFERENT_FROM[op]
 
 
 def _is_plain_access(solver: Solver, node: Node) -> bool:

@@ -6,20 +6,19 @@ such dictionaries may be alive at once.  Needs: facts, weights.  Keeps: SSA.  Br
 
 from collections.abc import Container
 from functools import cache, reduce
-from typing import NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Constant, kind_of
-from toolchain.mcode.ir import Function, Value
+from toolchain.mcode.ir import Value
 from toolchain.mcode.primitives.actors import START
 from toolchain.streamline.analysis.callers import Callers
 from toolchain.streamline.analysis.facts import join
 from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.origins import COPIED, DEEP_MARKS, IS_KEY, Origin
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.survey import Survey
 from toolchain.streamline.analysis.texts import is_ascii_character
-from toolchain.streamline.arrays.pairs import all_that_meet, only_passes_on
 from toolchain.streamline.dictionaries.indexing import STORES, Indexer, Plan
 from toolchain.streamline.dictionaries.key_space import (
     Key,
@@ -43,11 +42,6 @@ _SEARCH, _ADDITION, _WORD = 40, 100, 1.5
 _ACCESSES = (*ops.KEYED, ops.GET_FIELD, ops.SET_FIELD, ops.KEYS)
 
 
-class _Place(NamedTuple):
-    function: Function
-    runs: float
-
-
 def index_dictionaries(solver: Solver, made_once: Container[Value]) -> bool:
     """Tells whether it changed anything."""
     records = solver.origins.listed(solver.origins.of_kind[k.RECORD])
@@ -55,7 +49,7 @@ def index_dictionaries(solver: Solver, made_once: Container[Value]) -> bool:
     if not seeds:
         return False
     survey = _Survey(solver, made_once)
-    families = dict.fromkeys(all_that_meet(seed, survey.meetings.values()) for seed in seeds[:_MOST_TRIED])
+    families = survey.families(seeds[:_MOST_TRIED])
     plans = sorted(filter(None, map(survey.plan_for, families)), key=lambda plan: -plan.gain / plan.words)
     room = _MOST_WORDS_FOR_CHILDREN if any(value.op is START for value in survey.places) else _MOST_WORDS
     chosen: dict[Value, Plan] = {}
@@ -74,40 +68,24 @@ def _can_change(origin: Origin) -> bool:
     return origin.maker.op is ops.NEW_RECORD and not origin.maker.aux.has_prototype
 
 
-class _Survey:
-    """What the program does with its records."""
-
+class _Survey(Survey):
     def __init__(self, solver: Solver, made_once: Container[Value]) -> None:
-        self.solver = solver
+        super().__init__(solver, k.RECORD)
         self.made_once = made_once
-        self.places: dict[Value, _Place] = {}
-        self.meetings: dict[Value, int] = {}  # the records that each access looks into
-        self.refused = solver.origins.prototypes()
+        self.refused |= solver.origins.prototypes()
         self._uses_in = cache(count_uses)
         self._callers = Callers(solver)
-        for function in solver.results:
-            for block in function.blocks:
-                for value in block.body if block in solver.live_blocks else ():
-                    self.places[value] = _Place(function, function.weight * block.weight)
-                    self._note(value)
 
-    def _note(self, value: Value) -> None:
-        for index, arg in enumerate(self.solver.nodes[value].args):
-            records = arg.fact.origins & self.solver.origins.of_kind[k.RECORD]
-            if not records:
-                continue
-            allowed = k.RECORD if value.op is ops.KEYS else k.RECORD | k.NULL
-            if index == 0 and value.op in _ACCESSES and not arg.fact.kinds & ~allowed:
-                self.meetings[value] = records
-            elif not only_passes_on(value.op, index):
-                self.refused |= records
+    def can_rewrite(self, node: Node, index: int) -> bool:
+        allowed = k.RECORD if node.value.op is ops.KEYS else k.RECORD | k.NULL
+        return index == 0 and node.value.op in _ACCESSES and not node.args[0].fact.kinds & ~allowed
 
     def plan_for(self, family: int) -> Plan | None:
         origins = self.solver.origins.listed(family)
-        if family & self.refused or not all(_can_change(origin) and self._are_few(origin) for origin in origins):
+        if not all(_can_change(origin) and self._are_few(origin) for origin in origins):
             return None
         makers = [origin.maker for origin in origins if origin.maker]
-        accesses = [value for value, records in self.meetings.items() if records & family]
+        accesses = self.operations_on(family)
         stores = [value for value in accesses if value.op in STORES]
         has_characters = all(is_ascii_character(self.solver.origins, self._key_at(each).fact) for each in stores)
         used = {value.op for value in accesses}

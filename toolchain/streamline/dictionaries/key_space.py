@@ -1,5 +1,6 @@
 """Number all the keys that a dictionary can be given, where each is a few bounded whole numbers or one character."""
 
+from functools import reduce
 from math import prod
 from typing import NamedTuple
 
@@ -90,12 +91,11 @@ class KeySpace:
 
     def __init__(self, forms: list[Labels], stored: list[Key]) -> None:
         self.forms = forms
-        self.axes = [NOTHING] * len(forms[0])
         self.has_characters = forms == [CHARACTERS]
         if self.has_characters:
             self.axes = [integers(0, LAST_ASCII)]
-        for key in () if self.has_characters else stored:
-            self.axes = list(map(join, self.axes, key.facts))
+        else:
+            self.axes = [reduce(join, (key.facts[axis] for key in stored), NOTHING) for axis in range(len(forms[0]))]
         self.block_size = prod(map(_places_on, self.axes))
         self.size = self.block_size * len(forms)
         has_null = any(axis.kinds & k.NULL for axis in self.axes)

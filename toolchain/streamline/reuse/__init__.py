@@ -2,24 +2,17 @@
 
 from toolchain.mcode.ir import Function
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.survey import live_points
 from toolchain.streamline.reuse.copies import find_moves, may_use_up_source, use_up_sources
 from toolchain.streamline.reuse.owners import Owners
 from toolchain.streamline.reuse.records import choose_renewals, find_candidates, renew_records
-from toolchain.streamline.reuse.variables import Point
 
 _MOST_TRIED = 100  # of each sort, the busiest first
 
 
 def reuse_objects(solver: Solver, guarded: set[Function], renews_records: bool) -> bool:
     """`guarded` has the functions that run under a handler. Tells whether it changed anything."""
-    copies = [
-        Point(function, block, value)
-        for function in solver.results
-        for block in function.blocks
-        if block in solver.live_blocks and not block.cold
-        for value in block.body
-        if may_use_up_source(solver, value)
-    ]
+    copies = [each for each in live_points(solver) if not each.block.cold and may_use_up_source(solver, each.value)]
     candidates = [each for function in solver.results if renews_records for each in find_candidates(solver, function)]
     if not copies and not candidates:
         return False

@@ -13,10 +13,10 @@ from toolchain.mcode.unchecked import MOST_DROPPED
 from toolchain.streamline.analysis.objects import new_array
 from toolchain.streamline.analysis.origins import CHANGED, STONE
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.survey import Point
 from toolchain.streamline.edit import Fallback, Rewriter
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.reuse.owners import Owners
-from toolchain.streamline.reuse.variables import Point
 from toolchain.streamline.tidy import tidy
 
 _MOST_APPENDED = 4  # one at a time

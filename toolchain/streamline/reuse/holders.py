@@ -7,9 +7,10 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, DISRUPTS, INSPECTS, READS
 from toolchain.mcode.ir import Block, Exit, Function, Value
+from toolchain.streamline.analysis.survey import Point
 from toolchain.streamline.edit import identity
 from toolchain.streamline.forwarding import READ_BY
-from toolchain.streamline.reuse.variables import Point, Variables
+from toolchain.streamline.reuse.variables import Variables
 
 MAKERS = frozenset(
     (*ops.ARRAY_MAKERS, *ops.ARRAY_COPIES, *ops.RECORD_COPIES, ops.FINISH_ARRAY, ops.NEW_RECORD, ops.KEYS, ops.THAW)

@@ -19,10 +19,11 @@ from toolchain.streamline.analysis import texts
 from toolchain.streamline.analysis.origins import ESCAPED, IS_KEY
 from toolchain.streamline.analysis.rules import RULES
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.survey import Point
 from toolchain.streamline.edit import blocks_after
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.reuse.holders import MAKERS, Holders, is_same_place
-from toolchain.streamline.reuse.variables import Point, Variables
+from toolchain.streamline.reuse.variables import Variables
 
 _COPIES = frozenset((*ops.ARRAY_COPIES, *ops.RECORD_COPIES))
 # Inference has a rule for each operation that moves objects about. One that is not listed here is taken to share its

@@ -14,11 +14,11 @@ from toolchain.mcode.ir import Function, Value, constant
 from toolchain.streamline.analysis import origins as marks
 from toolchain.streamline.analysis.origins import Origin
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.survey import Point
 from toolchain.streamline.edit import Fallback, Rewriter, blocks_after, split_edge
 from toolchain.streamline.forwarding import READ_BY
 from toolchain.streamline.nulls import REQUIRE
 from toolchain.streamline.reuse.owners import Owners
-from toolchain.streamline.reuse.variables import Point
 from toolchain.streamline.tidy import tidy
 
 _STORES = (ops.SET_FIELD, ops.SET_INDEX)

@@ -5,23 +5,13 @@ They are judged by origin, so one that holds a different object of the same orig
 
 from collections.abc import Collection
 from functools import cached_property
-from typing import NamedTuple
 
 from toolchain.liveness import propagate
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.analysis.callers import Callers
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.survey import Point
 from toolchain.streamline.edit import Use, find_uses, homes_in
-
-
-class Point(NamedTuple):
-    function: Function
-    block: Block
-    value: Value
-
-    @property
-    def runs(self) -> float:
-        return self.function.weight * self.block.weight
 
 
 class Variables:
