@@ -48,7 +48,7 @@ def _is_view(context: Context, value: Value) -> Comparison:
 
 @rule(unchecked.HAS_SPARE_BYTE)
 def _has_spare_byte(context: Context, value: Value) -> Decision:
-    """As `spare_bytes` in runtime/c/core/text.c."""
+    """As `spare_bytes` in runtime/c/core/append.c."""
     text, length = map(context.word, value.args)
 
     def decide(if_true: Block, if_false: Block) -> None:

@@ -97,9 +97,11 @@ class _Survey(Survey):
         if not (keys and vacancies):
             return None
         forms = list(dict.fromkeys(form for found in keys.values() for key in found for form in key.forms.values()))
+        if not have_one_reading(forms):
+            return None
         space = KeySpace(forms, [key for value in (*makers, *stores) for key in keys[value]])
         is_remade = any(maker not in self.made_once for maker in makers)
-        if not (space.holds_all and have_one_reading(forms)) or (is_remade and space.size > _MOST_REMADE):
+        if not space.holds_all or (is_remade and space.size > _MOST_REMADE):
             return None
         gain = self._runs(accesses) * _SEARCH + self._runs(stores) * _ADDITION - self._runs(makers) * space.size * _WORD
         if gain < _LEAST_GAIN:
