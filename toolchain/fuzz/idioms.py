@@ -188,7 +188,7 @@ _DICTIONARIES += [
     )
     for key in ("text({})", "`${{{}}},${{[1, -2, 0][I & 3]}}`", '`${{["a", "b:", "a-"][I % #step]}}${{{}}}`')
     for stored in ("I", "#any")
-    for aside in ("S[] = {} in D", "if (#seldom) D = {{}}\nS[] = D[{}]")
+    for aside in ("S[] = {} in D", "if (#seldom) D = {{}}\nS[] = D[{}]", "if (I > 60) S[] = length(array(D))")
 ]
 _DICTIONARIES += [
     Rule(  # its keys are characters, or nearly all are
@@ -338,6 +338,17 @@ _GRIDS += [
         new="I:int J:int",
         use="@V:int",
     ),
+]
+_GRIDS += [
+    Rule(
+        "A = []\nfor (J = 0; J < 4; J++) {\nA[J] = J == #slot ? #[int] : []\n"
+        f"for (I = #seldom ? 1 : 0; I < #many; I++) A[J][{index}] = #int\n}}\nprint(A)",
+        0.6,
+        new="A:any I:int J:int",
+        repeats=260,
+        grows=True,
+    )
+    for index in ("I", "")
 ]
 _INDEXES = [
     Rule(f"I = #int & 15\nif ({test}) {{\n#body\nprint(A[{index}] == null)\n}}", 0.5, new="I:int", use="A:[T]")

@@ -103,6 +103,7 @@ SET_FIELD = primitive("set_field", (RECORD, TEXT, ANY), 0, WRITES | DISRUPTS | A
 GET_INDEX = primitive("get_index", (ANY, ANY), ANY, READS | DISRUPTS | ALLOCATES)
 SET_INDEX = primitive("set_index", (ARRAY | RECORD, ANY, ANY), 0, WRITES | DISRUPTS | ALLOCATES)
 PUSH = primitive("push", (ARRAY, ANY), 0, WRITES | DISRUPTS | ALLOCATES)
+PUSH_FIRST_OF = primitive("push_first_of", (ARRAY, ANY, INT), 0, PUSH.effects)  # a hint: about so many more will follow
 POP = primitive("pop", (ARRAY,), ANY, READS | WRITES | DISRUPTS)
 HAS_KEY = primitive("has_key", (ANY, ANY), LOGICAL, READS | DISRUPTS)  # record, key
 DELETE_KEY = primitive("delete_key", (RECORD, ANY), 0, WRITES | DISRUPTS | ALLOCATES)

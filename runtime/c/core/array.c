@@ -98,7 +98,7 @@ __attribute__((noinline)) static _Noreturn void refuse_push(Value array) {
   pit_fail("cannot push onto %k%e", array);
 }
 
-PIT_HOT void pit_push(Value array, Value value) {
+PIT_HOT void pit_push_first_of(Value array, Value value, Value expected) {
   if (!pit_value_is_array(array) || pit_object_is_stone(array)) refuse_push(array);
   PitArray *items = pit_items(array);
   uint32_t length = count_of(items->length);
@@ -107,7 +107,9 @@ PIT_HOT void pit_push(Value array, Value value) {
     pit_store(&items->elements[length], value);
     return;
   }
-  uint32_t capacity = next_capacity(length);
+  /* To be worth following, a hint must at least double the room. */
+  uint32_t more = count_of(expected) < MOST_RESERVED ? count_of(expected) : MOST_RESERVED;
+  uint32_t capacity = more > length ? length + more + 1 : next_capacity(length);
   if (!fits_at_once(capacity)) {
     grow_and_push(array, value, capacity);
     return;
@@ -118,6 +120,8 @@ PIT_HOT void pit_push(Value array, Value value) {
   items->length = pit_from_int(0);
   pit_store(&((PitArray *)pit_to_pointer(array))->items, write_prefix(elements, capacity, length + 1));
 }
+
+PIT_HOT void pit_push(Value array, Value value) { pit_push_first_of(array, value, pit_from_int(0)); }
 
 Value pit_pop(Value array) {
   if (!pit_value_is_array(array)) pit_fail("cannot pop from %k%e", array);

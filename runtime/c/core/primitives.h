@@ -38,6 +38,7 @@ void pit_set_field(Value receiver, Value key, Value value);
 Value pit_get_index(Value receiver, Value index);
 void pit_set_index(Value receiver, Value index, Value value);
 void pit_push(Value array, Value value);
+void pit_push_first_of(Value array, Value value, Value expected);
 Value pit_pop(Value array);
 Value pit_has_key(Value record, Value key);
 void pit_delete_key(Value record, Value key);

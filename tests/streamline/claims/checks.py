@@ -54,7 +54,7 @@ def grows_out_of_line(program):
     return (
         hot_ops(program)["store_element"] == 1
         and not hot_calls(program)
-        and bool({ops.PUSH, ops.SET_INDEX} & set(cold))
+        and bool({ops.PUSH, ops.PUSH_FIRST_OF, ops.SET_INDEX} & set(cold))
     )
 
 

@@ -18,11 +18,18 @@ from toolchain.mcode.builder import calls
 from toolchain.qbe.lower import lower_program
 from toolchain.qbe.rules import objects as lowering
 from toolchain.streamline.analysis import bounds, narrowing, rules
-from toolchain.streamline.specialise import arrays
+from toolchain.streamline.specialise import arrays, context
 
 CLAIMS = {
     "a push is inline and growth is out of line": Claim(
         "var a = []; var i = 0; while (i != 100) { a[] = i; i++ } print(a)", grows_out_of_line, without_rule(ops.PUSH)
+    ),
+    "a row that a loop fills grows once": Claim(
+        """def rows = []
+        for (var y = 0; y < 30; y++) { rows[y] = []; for (var x = 0; x < 40; x++) rows[y][x] = x ^ y }
+        print(rows)""",
+        lambda program: any(value.op is ops.PUSH_FIRST_OF for each in program.functions for value in each.values()),
+        replacing(context, "find_fills", lambda *_: {}),
     ),
     "a guarded store is inline": Claim(
         "def a = array(9, 0); var j = 0; for (var i = 0; i < 99; i++) { j = (j * 5 + 1) & 15; a[j] = i } print(a)",

@@ -247,6 +247,13 @@ CLAIMS = {
         lambda program: not hot_calls(program) and lacks("find_numeral", "add_key")(program),
         skipping("index_dictionaries"),
     ),
+    "a dictionary whose keys are only counted is still an array": Claim(
+        """def seen = {}
+        for (var i = 0; i < 999; i++) seen[`${i % 13},${i & 7}`] = i
+        print(length(array(seen)))""",
+        lambda program: not hot_calls(program) and lacks("find_numeral", "add_key")(program),
+        replacing(dense._Survey, "_is_only_counted", lambda *_: False),
+    ),
     "dictionaries that may be many stay small": Claim(
         """def all = []
         for (var i = 0; i < 99; i++) { all[] = {}; for (var j = 0; j < 99; j++) all[i][text(j * 5 & 255)] = j }

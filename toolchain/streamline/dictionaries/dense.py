@@ -1,7 +1,8 @@
 """Make an array of a dictionary whose keys are few enough to number, such as `seen[`${x},${y}`]` on a small map.
 
-Nothing may print or copy it, or list any keys but characters. It takes a word for every key that it could have, so few
-such dictionaries may be alive at once.  Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
+Nothing may print or copy it, or list any keys but characters, other than to count them. It takes a word for every key
+that it could have, so few such dictionaries may be alive at once.
+Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
 
 from collections.abc import Container
@@ -28,7 +29,7 @@ from toolchain.streamline.dictionaries.key_space import (
     have_one_reading,
     literal_key,
 )
-from toolchain.streamline.edit import count_uses
+from toolchain.streamline.edit import count_uses, find_uses
 
 _MOST_WORDS = 2048  # of them all
 _MOST_WORDS_FOR_CHILDREN = 64  # in a program that starts actors, as it may start a hundred
@@ -37,7 +38,7 @@ _MOST_TRIED = 20
 _MOST_HOLDERS = 12  # that are made again and again, at any depth
 _LEAST_GAIN = 1000
 # Rough cycles that it saves, and costs.
-_SEARCH, _ADDITION, _WORD = 40, 100, 1.5
+_SEARCH, _ADDITION, _FILLED_WORD, _COUNTED_WORD = 40, 100, 1.5, 10
 
 _ACCESSES = (*ops.KEYED, ops.GET_FIELD, ops.SET_FIELD, ops.KEYS)
 
@@ -73,7 +74,7 @@ class _Survey(Survey):
         super().__init__(solver, k.RECORD)
         self.made_once = made_once
         self.refused |= solver.origins.prototypes()
-        self._uses_in = cache(count_uses)
+        self._uses_in, self._use_counts_in = cache(find_uses), cache(count_uses)
         self._callers = Callers(solver)
 
     def can_rewrite(self, node: Node, index: int) -> bool:
@@ -89,11 +90,12 @@ class _Survey(Survey):
         stores = [value for value in accesses if value.op in STORES]
         has_characters = all(is_ascii_character(self.solver.origins, self._key_at(each).fact) for each in stores)
         used = {value.op for value in accesses}
-        is_listed = ops.KEYS in used
+        listings = [value for value in accesses if value.op is ops.KEYS]
+        is_listed = not all(map(self._is_only_counted, listings))
         if is_listed and (ops.DELETE_KEY in used or not has_characters):
             return None
         keys = self._keys_of(makers, accesses, has_characters)
-        vacancies = _vacancies(origins) if is_listed or ops.HAS_KEY in used else [None]
+        vacancies = _vacancies(origins) if listings or ops.HAS_KEY in used else [None]
         if not (keys and vacancies):
             return None
         forms = list(dict.fromkeys(form for found in keys.values() for key in found for form in key.forms.values()))
@@ -103,10 +105,14 @@ class _Survey(Survey):
         is_remade = any(maker not in self.made_once for maker in makers)
         if not space.holds_all or (is_remade and space.size > _MOST_REMADE):
             return None
-        gain = self._runs(accesses) * _SEARCH + self._runs(stores) * _ADDITION - self._runs(makers) * space.size * _WORD
+        passes = self._runs(makers) * _FILLED_WORD + (0 if is_listed else self._runs(listings) * _COUNTED_WORD)
+        gain = self._runs(accesses) * _SEARCH + self._runs(stores) * _ADDITION - passes * space.size
         if gain < _LEAST_GAIN:
             return None
         return Plan(space, keys, vacancies[0], is_listed, space.size * len(makers), gain)
+
+    def _is_only_counted(self, listing: Value) -> bool:
+        return all(user and user.op is ops.LENGTH for _, user in self._uses_in(self.places[listing].function)[listing])
 
     def _key_at(self, access: Value) -> Node:
         return self.solver.nodes[access].args[1]
@@ -127,7 +133,7 @@ class _Survey(Survey):
             elif has_characters:
                 found[access] = [character_key(self.solver.origins, self._key_at(access))]
             else:
-                found[access] = [computed_key(self.solver, key, self._uses_in(self.places[access].function))]
+                found[access] = [computed_key(self.solver, key, self._use_counts_in(self.places[access].function))]
         forms = list(dict.fromkeys(form for (key,) in found.values() if key for form in key.forms.values()))
         found |= {value: [literal_key(text, forms) for text in texts] for value, texts in literals.items()}
         if not forms or not all(map(all, found.values())):

@@ -11,7 +11,7 @@ from toolchain.mcode.constants import Constant, Shape
 from toolchain.mcode.ir import Function, KindTest, Value, constant
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.dictionaries.key_space import Key, KeySpace
-from toolchain.streamline.edit import Fallback, Rewriter
+from toolchain.streamline.edit import Fallback, Rewriter, new_phi
 from toolchain.streamline.tidy import tidy
 
 STORES = (ops.SET_INDEX, ops.SET_FIELD)
@@ -41,6 +41,8 @@ class Indexer(Rewriter):
         if value.op is ops.NEW_RECORD:
             return self._make(value, plan)
         table = value.args[0]
+        if value.op is ops.KEYS and not plan.is_listed:  # only their number is wanted
+            return self.emit(ops.FILLED_ARRAY, [self._count(plan, table), constant(0)])
         if value.op is ops.KEYS:
             keys = self.emit(ops.GET_FIELD, [table, constant("keys")])
             return self.emit(ops.COPY_RANGE, [keys, constant(0), self.emit(ops.LENGTH, [keys]), constant(0)])
@@ -58,6 +60,21 @@ class Indexer(Rewriter):
         for key, held in zip(plan.keys[literal], literal.args, strict=True):
             self._store(plan, table, key, held)
         return table
+
+    def _count(self, plan: Plan, cells: Value) -> Value:
+        index, count = phis = [new_phi([]), new_phi([])]
+        header, done = self.new_block(), self.new_block()
+        self.block.jump(header)
+        self.block, header.phis = header, phis
+        self.continue_if(self.emit(ops.LESS, [index, constant(plan.space.size)]), done)
+        held = Fallback(self, lambda: self.emit(ops.ADD, [count, constant(1)]), cold=False)
+        held.require(self._is_vacant(plan, self.emit(ops.GET_INDEX, [cells, index])))
+        counted = held.join(count)
+        assert counted
+        index.args, count.args = [constant(0), self.emit(ops.ADD, [index, constant(1)])], [constant(0), counted]
+        self.block.jump(header)
+        self.block = done
+        return count
 
     def _cells(self, plan: Plan, table: Value) -> Value:
         return self.emit(ops.GET_FIELD, [table, constant("cells")]) if plan.is_listed else table

@@ -167,16 +167,32 @@ def set_index(context: Specialiser, value: Value) -> Value | None:
         array.store(position, stored)
         return slow.join(None)
 
-    def append() -> None:
-        length = array.length()
-        slow.require(context.emit(ops.SAME, [position, length]))
-        array.append([stored], length, slow)
+    growth = Fallback(context, lambda: _push_slowly(context, value, stored, writes))
 
+    def append(elsewhere: Fallback) -> None:
+        length = array.length()
+        elsewhere.require(context.emit(ops.SAME, [position, length]))
+        array.append([stored], length, growth)
+
+    def replace(outside: Fallback) -> None:
+        outside.require(array.holds(position, index))
+        array.store(position, stored)
+
+    fill = context.fills.get(value)
+    usual, other = (append, replace) if fill and fill.starts_empty else (replace, append)
     # An array that starts empty is probably filled this way.
-    at_end = Fallback(context, append, cold=array.lengths.low > 0)
-    at_end.require(array.holds(position, index))
-    array.store(position, stored)
-    return context.merge([(context.block, None), *at_end.arms, *slow.arms])
+    unusual = Fallback(context, lambda: other(slow), cold=array.lengths.low > 0)
+    usual(unusual)
+    return context.merge([(context.block, None), *unusual.arms, *growth.arms, *slow.arms])
+
+
+def _push_slowly(context: Specialiser, store: Value, added: Value, writes: int) -> None:
+    if fill := context.fills.get(store):
+        left = context.emit(unchecked.INT_SUBTRACT, [fill.limit, fill.counter])
+        call = context.emit(ops.PUSH_FIRST_OF, [store.args[0], added, left])
+    else:
+        call = context.emit(ops.PUSH, [store.args[0], added])
+    context.memory.generic_writes[call] = writes
 
 
 def push(context: Specialiser, value: Value) -> Value | None:
@@ -192,7 +208,7 @@ def push(context: Specialiser, value: Value) -> Value | None:
     def grow() -> None:
         for each in pushes:
             context.site = each.site
-            context.generic(each, writes)
+            _push_slowly(context, each, each.args[1], writes)
 
     context.require_kind(context.failure(value), value.args[0], receiver, k.ARRAY)
     array = _Array(context, value.args[0], receiver)

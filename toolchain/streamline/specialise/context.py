@@ -13,6 +13,7 @@ from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.initialisation import may_call_escaped
 from toolchain.streamline.analysis.origins import STONE, Origin
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.arrays.filling import find_fills
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.fold import Folder
 from toolchain.streamline.nulls import REQUIRE
@@ -52,6 +53,7 @@ class Specialiser(Folder):
             for value, following in pairwise(block.body)
             if following.op is REQUIRE and following.args[0] is value
         }
+        self.fills = find_fills(self.solver, function)
         self.pushes_from = _pushes_in_a_row(function)
         for value in (*function.parameters, *(phi for block in function.blocks for phi in block.phis)):
             self.describe(value, self.fact_of(value))
