@@ -15,7 +15,9 @@ from toolchain.syntax.diagnostics import Diagnostics
 _MOST_FRAMES = 20 * MAX_NESTING * MAX_USE_DEPTH
 
 
-def load_program(path: Path, numbers: str, log_channels: Sequence[str] = (), unit_tests: bool = False) -> Program:
+def load_program(
+    path: Path, numbers: str, log_channels: Sequence[str] = (), unit_tests: bool = False, optimise: bool = False
+) -> Program:
     """Compile the program at `path`, or raise a PitError that shows every error in it."""
     model = model_named(numbers)
     diagnostics = Diagnostics()
@@ -24,6 +26,6 @@ def load_program(path: Path, numbers: str, log_channels: Sequence[str] = (), uni
     try:
         programs = load_units(path, model, diagnostics, unit_tests)
         diagnostics.raise_if_any()
-        return build_program(programs, model, diagnostics, log_channels)
+        return build_program(programs, model, diagnostics, log_channels, optimise)
     finally:
         sys.setrecursionlimit(usual_limit)

@@ -53,7 +53,7 @@ def compile_program(
     """Source to mcode. `observe` sees the program after each pass, with that pass's name."""
     from toolchain.frontend import load_program
 
-    program = load_program(source, options.profile.numbers, options.log_channels, options.unit_tests)
+    program = load_program(source, options.profile.numbers, options.log_channels, options.unit_tests, options.optimise)
 
     def after_pass(name: str) -> None:
         if observe:

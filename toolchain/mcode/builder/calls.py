@@ -112,7 +112,7 @@ class Calls(Operators):
             return self._invoke(channel, self.null, operands, site)
         if name == "$runtime.vm_stats":
             return self._invoke(self.constant(self.shared.library.intrinsic(VM_STATS)), self.null, [], site)
-        if name == "array" and (removal := match_removal(node)):
+        if name == "array" and self.shared.optimise and (removal := match_removal(node)):
             without = self.constant(self.shared.library.intrinsic(REMOVAL))
             return self._invoke(without, self.null, self.values(list(removal)), site)
         if name in ("min", "max") and len(arguments) > 2:

@@ -23,9 +23,9 @@ FILE_BODY = "top level"  # its name in traces
 
 
 def build_program(
-    units: list[CodeUnit], model: Model, diagnostics: Diagnostics, log_channels: Sequence[str]
+    units: list[CodeUnit], model: Model, diagnostics: Diagnostics, log_channels: Sequence[str], optimise: bool
 ) -> Program:
-    shared = Shared(model, diagnostics, log_channels)
+    shared = Shared(model, diagnostics, log_channels, optimise)
     for unit in units:
         actor = ActorBuilder(shared, unit)
         shared.program.actors.append(actor.program)
@@ -39,8 +39,9 @@ def build_program(
 class Shared:
     """What all the actors of a program have in common."""
 
-    def __init__(self, model: Model, diagnostics: Diagnostics, log_channels: Sequence[str]) -> None:
+    def __init__(self, model: Model, diagnostics: Diagnostics, log_channels: Sequence[str], optimise: bool) -> None:
         self.model = model
+        self.optimise = optimise  # if not, idioms are built as written, so that the result can judge the others
         self.program = Program(model.name)
         self.library = Library(model, diagnostics, self._library_function)
         self.evaluator = Evaluator(model, shares=False)
