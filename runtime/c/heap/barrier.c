@@ -50,6 +50,8 @@ void pit_filled_from(Value object, const Value *values, uint32_t count) {
 
 void pit_barrier_object(Value *object) {
   Slots slots = pit_slots_of(object);
+  /* An array's pointer to itself would make all of its elements worth a closer look. */
+  if (slots.first < slots.end && *slots.first == pit_from_pointer(object)) slots.first++;
   pit_barrier_range(slots.first, (uint32_t)(slots.end - slots.first));
 }
 
