@@ -19,7 +19,7 @@ uint32_t pit_first_nursery_bytes(const PitHeap *heap) {
 PIT_INLINE uint32_t fast_bytes_for(const PitHeap *heap) {
   if (!heap->is_root) return 0;
   uint32_t bytes = pit_pool.free_fast_bytes;
-  if (heap->is_idle) bytes = smaller(bytes, larger(pit_pool.unpaged_fast_bytes, fast_bytes_held(&heap->nursery)));
+  if (heap->is_idle) bytes = smaller(bytes, larger(pit_pool.nursery_fast_bytes, fast_bytes_held(&heap->nursery)));
   return bytes & ~63u;
 }
 
@@ -28,7 +28,9 @@ PageRun pit_spare_fast_pages(uint32_t least, uint32_t most) {
   const PitHeap *heap = pit_current.heap;
   const Nursery *nursery = &heap->nursery;
   if (!heap->is_root || nursery->is_crowded) return (PageRun){0, 0};
-  return pit_fast_pages_take(least, most, fast_bytes_held(nursery));
+  /* A large object is mostly a grid or a table that the program goes through again and again. */
+  uint32_t kept_bytes = least >= pages_for(PIT_LARGE_OBJECT_BYTES) ? 0 : pit_pool.nursery_fast_bytes;
+  return pit_fast_pages_take(least, most, larger(kept_bytes, fast_bytes_held(nursery)));
 }
 
 /* Starts allocation afresh around the survivors, with `space_bytes` for the next ones. That is only a wish while the

@@ -53,15 +53,14 @@ uint32_t pit_find_bit(const uint32_t *bitmap, uint32_t from, uint32_t end, bool 
   return end;
 }
 
-/* The fast pages, numbered from `main_end`. They are at most a quarter of fast memory, and leave the root's first
- * nursery whole. */
+/* The fast pages, numbered from `main_end`. They leave the root's first nursery whole. */
 static PageRun plan_fast_pages(uint32_t main_end) {
   PitRegion fast = pit_fast_memory();
   uint32_t start = address_of(fast.start), bytes = address_of(fast.end) - start;
   uint32_t first_bytes = smaller(pit_image.nursery_first_bytes, pit_image.nursery_cap_bytes);
   if (start <= main_end || bytes < first_bytes) return (PageRun){0, 0};
   uint32_t gap_bytes = start - main_end;
-  uint32_t reach = smaller(gap_bytes + smaller(bytes / 4, bytes - first_bytes), FURTHEST_FAST_BYTES);
+  uint32_t reach = smaller(gap_bytes + bytes - first_bytes, FURTHEST_FAST_BYTES);
   uint32_t first = pages_for(gap_bytes), end = reach / PAGE_BYTES;
   return first < end ? (PageRun){first, end - first} : (PageRun){0, 0};
 }
@@ -103,7 +102,8 @@ void pit_pool_start(void) {
   if (fast.count) pit_write_bits(pit_pool.taken, count, fast.first, true);
   pit_pool.nursery_bytes = pit_pool.fast_pages_taken = 0;
   pit_pool.free_fast_bytes = fast_bytes_from(0);
-  pit_pool.unpaged_fast_bytes = fast_bytes_from(fast_pages_end());
+  uint32_t quarter = (pit_pool.free_fast_bytes / 4 + address_of(pit_fast_memory().start) - pit_pool.start) / PAGE_BYTES;
+  pit_pool.nursery_fast_bytes = fast_bytes_from(smaller(fast_pages_end(), quarter));
   lowest = next_run_up = 0;
   highest = next_run_down = count;
 }
@@ -158,7 +158,7 @@ PageRun pit_pages_take(uint32_t least, uint32_t most, PoolEnd end) {
 }
 
 PageRun pit_fast_pages_take(uint32_t least, uint32_t most, uint32_t kept_bytes) {
-  uint32_t end = fast_pages_end() - pages_for(kept_bytes - smaller(kept_bytes, pit_pool.unpaged_fast_bytes));
+  uint32_t end = smaller(fast_pages_end(), (address_of(pit_fast_memory().end) - kept_bytes - pit_pool.start) / PAGE_BYTES);
   for (uint32_t from = pit_pool.fast_index / PAGE_WORDS; from + least <= end;) {
     uint32_t first = pit_find_bit(pit_pool.taken, from, end, false);
     from = pit_find_bit(pit_pool.taken, first, smaller(first + most, end), true);

@@ -43,7 +43,8 @@ typedef struct {
   uint32_t page_count, free_pages, fewest_free_pages;
   uint32_t nursery_bytes; /* of all the nurseries that lie in the pool */
   uint32_t fast_pages_taken;
-  uint32_t unpaged_fast_bytes, free_fast_bytes; /* above all of the fast pages, and above those that are taken */
+  uint32_t nursery_fast_bytes; /* the top three quarters or more, which small objects leave to the nursery */
+  uint32_t free_fast_bytes;    /* above the fast pages that are taken */
 #ifdef PIT_GBA
   /* Null until a heap has pages, so that a ROM which never allocates holds no collector. */
   void (*collect_in_place)(const uint32_t *stack);
