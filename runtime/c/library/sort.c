@@ -118,7 +118,24 @@ PIT_WARM static Value sort_several(Value source, Value key_array) {
   return result;
 }
 
+/* A few whole numbers that are their own keys go straight to their places in the nursery. False for any other key. */
+PIT_INLINE bool insert_integers(Value *first, const Value *next, uint32_t count) {
+  for (Value *last = first, *end = first + count; last != end; last++) {
+    Value entry = *next++, *hole = last;
+    if (PIT_RARELY(!pit_is_int(entry))) return false;
+    for (; hole != first && is_before(entry, hole[-1], NULL); hole--) *hole = hole[-1];
+    *hole = entry;
+  }
+  return true;
+}
+
 PIT_WARM Value pit_sorted(Value source, Value key_array) {
-  Value length = pit_items(source)->length;
-  return length > pit_from_int(1) ? sort_several(source, key_array) : pit_copy_range(source, 0, length, 0);
+  const PitArray *items = pit_items(source);
+  uint32_t count = (uint32_t)pit_to_int(items->length);
+  if (count < 2) return pit_copy_range(source, 0, items->length, 0);
+  bool is_short = count <= LONGEST_RUN && pit_nursery_has(sizeof(PitArray) + LONGEST_RUN * sizeof(Value));
+  if (source == key_array && is_short && insert_integers(((PitArray *)pit_nursery_next())->elements, items->elements, count)) {
+    return pit_take_array(count);
+  }
+  return sort_several(source, key_array);
 }
