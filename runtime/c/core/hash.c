@@ -30,7 +30,7 @@ PIT_INLINE uint32_t hash_ending_in_digit(Value text) {
   return PIT_LONE_CODE(number);
 }
 
-PIT_WARM static uint32_t hash_any(Value text) {
+PIT_WARM uint32_t pit_hash_any(Value text) {
   if (pit_text_is_view(text)) return hash_slowly(text);
   PitText *flat = pit_to_pointer(text);
   if (flat->hash <= 1) flat->hash |= flat->hash ? hash_slowly(text) : hash_ending_in_digit(text);
@@ -40,7 +40,7 @@ PIT_WARM static uint32_t hash_any(Value text) {
 PIT_WARM uint32_t pit_text_hash(Value text) {
   PitText *flat = pit_to_pointer(text);
   uint32_t hash = PIT_RARELY(flat->hash) ? 0 : pit_hash_words(flat, true);
-  if (PIT_RARELY(!hash)) return hash_any(text);
+  if (PIT_RARELY(!hash)) return pit_hash_any(text);
   flat->hash = hash;
   return hash;
 }

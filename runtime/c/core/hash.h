@@ -12,6 +12,9 @@
 #define PIT_HASH_STEP(hash, word) ((((uint32_t)(hash) << 13 | (uint32_t)(hash) >> 19) ^ (word)) * PIT_GOLDEN_RATIO)
 #define PIT_FINISHED_HASH(hash) (((hash) & ~1u) | PIT_PLAIN_HASH)
 
+/* As pit_text_hash, for a text that has no hash of the usual sort. */
+uint32_t pit_hash_any(Value text);
+
 /* The rest are for flat, narrow texts that are not empty. What follows the last character is arbitrary. */
 
 /* Zero if `may_be_numeral` and the text ends in a digit. */

@@ -51,7 +51,7 @@ PIT_WARM uint32_t pit_find_text(Value record, Value text) {
   uint32_t hash = (uint32_t)sought->hash; /* odd for a view or a wide text */
   if (!hash) {
     sought->hash = hash = pit_hash_words(sought, true);
-    if (PIT_RARELY(!hash)) hash = pit_text_hash(text);
+    if (PIT_RARELY(!hash)) hash = pit_hash_any(text);
   }
   if (PIT_RARELY((hash & (PIT_PLAIN_HASH | 1)) != PIT_PLAIN_HASH)) {
     return hash & 1 ? find_any_text(record, text) : pit_find_numeral(record, hash);

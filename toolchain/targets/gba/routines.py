@@ -26,15 +26,15 @@ _FOR_ERRORS = ".text.unlikely."  # and of one that always ends in pit_fail
 _PLAIN = ".text."
 _SCARCE_PLAIN_SHARE = 0.03  # where a wrong guess would displace the program's own code
 _WARM_WORTH = 16  # plain calls: such a function mostly loops, and as ARM code it is twice as slow in ROM
-_PLAIN_SHARE = 0.4  # of a function's calls that reach an unmarked callee: many are for rare cases
-_WARM_SHARE = 0.7  # of them that reach a warm one
+_PLAIN_SHARE = 0.25  # of a function's calls that reach an unmarked callee: many are for rare cases
+_WARM_SHARE = 0.6  # of them that reach a warm one
 _SCARCE_WARM_WORTH = 4
 _COLD_WORTH = 0.1  # most slow paths are never taken at all
-_LONG_RUNNING_WORTH = 8
-_RARE_SHARE = 0.2
+_LONG_RUNNING_WORTH = 4
+_RARE_SHARE = 0.25
 # The program's own counts are guesses that can be far out. So they rank by this power, or the rare cases of the busiest
 # call would take all the room.
-_TRUST = 0.3
+_TRUST = 0.12
 _MOST_ROOM = 0.5
 _MOST_SPARE_ROOM = 0.65  # if all of the program fits in the rest
 _DOUBLING_BYTES = 1280  # each time that this much is taken, the next function must be twice as busy
