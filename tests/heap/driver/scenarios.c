@@ -93,6 +93,13 @@ static void fast_pages(void) {
   pit_collect_major();
   CHECK(!pit_pool.fast_pages_taken && pit_pool.free_fast_bytes == fast_bytes);
 
+  /* A large object may go past that quarter. */
+  roots[0] = new_array(0, fast_bytes / 3 / WORD_BYTES);
+  CHECK(is_fast(roots[0]) && !is_young(roots[0]));
+  pit_verify_heap();
+  roots[0] = PIT_NULL;
+  pit_collect_major();
+
   /* A child never has any. */
   CHECK(start_actor(&actors[1]));
   enter_actor(&actors[1]);
