@@ -45,3 +45,14 @@ def test_a_one_line_program_is_small_and_names_no_folder_of_this_machine(tmp_pat
     for folder in (tmp_path, ROM, find_arm_tool("gcc").resolve().parents[1] / "lib"):
         assert bytes(folder) + b"/" not in elf
     assert not re.search(rb"\0/[ -~]*/rom\b", elf)  # an object in the cache may come from another checkout
+
+
+def stack_bytes_of(folder, text):
+    with built(folder, text).with_suffix(".elf").open("rb") as file:
+        return ELFFile(file).get_section_by_name(".symtab").get_symbol_by_name("pit_stack_bytes")[0]["st_value"]
+
+
+def test_only_calls_that_can_nest_get_the_whole_stack(tmp_path):
+    whole = options_for("gba").profile.stack_bytes
+    assert stack_bytes_of(tmp_path, "var n = 0; for (var i = 0; i < 99; i++) n ^= i; print(n)") < whole / 2
+    assert stack_bytes_of(tmp_path, "def f = n => n < 2 ? n : f(n - 1) + f(n - 2); print(f(9))") == whole

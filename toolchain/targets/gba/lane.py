@@ -11,7 +11,7 @@ from toolchain.reports.sounds import sound_sizes
 from toolchain.running import RunResult, RunSettings
 from toolchain.targets.gba.backend import emit_assembly, helper_symbols
 from toolchain.targets.gba.backend.placement import Demand
-from toolchain.targets.gba.backend.stack import STACK_SHORT
+from toolchain.targets.gba.backend.stack import STACK_SHORT, ample_stack_bytes
 from toolchain.targets.gba.link import (
     LENT_NURSERY_BYTES,
     LinkedRom,
@@ -20,7 +20,7 @@ from toolchain.targets.gba.link import (
     link_rom,
     runtime_archive,
 )
-from toolchain.targets.gba.memory_map import stack_addresses
+from toolchain.targets.gba.memory_map import LARGEST_FAST_STACK, stack_addresses
 from toolchain.targets.gba.routines import choose_routines, names_in_iwram
 from toolchain.targets.gba.run import run_rom
 
@@ -38,7 +38,16 @@ def lower(program: Program, options: BuildOptions) -> il.Module:
 
 
 def assembly(program: Program, options: BuildOptions) -> str:
-    return _emit(lower(program, options), program, options)[0]
+    module = lower(program, options)
+    return _emit(module, program, _with_enough_stack(module, program, options))[0]
+
+
+def _with_enough_stack(module: il.Module, program: Program, options: BuildOptions) -> BuildOptions:
+    """A program whose calls cannot nest deeply gives the rest of the profile's stack to its code and its nursery."""
+    ample = None if program.native_modules else ample_stack_bytes(module)
+    if not (ample and ample < options.profile.stack_bytes <= LARGEST_FAST_STACK):
+        return options
+    return options._replace(profile=options.profile._replace(stack_bytes=ample))
 
 
 def _emit(module: il.Module, program: Program, options: BuildOptions) -> tuple[str, list[str]]:
@@ -65,6 +74,7 @@ def link(program: Program, options: BuildOptions, output: Path, cartridge: Cartr
 def link_module(
     module: il.Module, program: Program, options: BuildOptions, output: Path, cartridge: Cartridge
 ) -> LinkedRom:
+    options = _with_enough_stack(module, program, options)
     code, fast_sections = _emit(module, program, options)
     return link_rom(
         code,

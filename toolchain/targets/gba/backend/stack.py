@@ -20,6 +20,9 @@ MOVED_ARGUMENT_WORDS = 8
 CATCH_BYTES = 44  # the frame of pit_catch, in rom/handlers.s
 STACK_SHORT = "pit_stack_short"  # what a failed check calls
 
+_SCHEDULER_BYTES = 512  # of the C that calls the program, with some to spare
+_USUAL_FRAME_BYTES, _INSTRUCTIONS_A_BYTE = 96, 4
+
 
 class StackCheck(NamedTuple):
     needed_bytes: int
@@ -80,6 +83,19 @@ class CallGraph:
 
     def may_check(self, name: str) -> bool:
         return name in self.recursive or name in self.taken
+
+
+def ample_stack_bytes(module: il.Module) -> int | None:
+    """None if its calls can nest without bound. Frames' sizes are only guessed, but the checks hold in any case."""
+    graph = CallGraph(module)
+    if graph.recursive or graph.calls_by_address:
+        return None
+    instructions = {function.name: sum(len(block.body) for block in function.blocks) for function in module.functions}
+    depths: dict[str, int] = {}
+    for name in graph.order:
+        frame_bytes = _USUAL_FRAME_BYTES + instructions[name] // _INSTRUCTIONS_A_BYTE
+        depths[name] = frame_bytes + max((depths[callee] for callee in graph.callees[name]), default=0)
+    return (_SCHEDULER_BYTES + max(depths.values()) + MARGIN_BYTES) // 8 * 8
 
 
 class CheckPlanner:
