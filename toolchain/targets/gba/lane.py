@@ -5,6 +5,7 @@ from pathlib import Path
 from toolchain.lanes import Cartridge
 from toolchain.mcode.ir import Program
 from toolchain.options import BuildOptions
+from toolchain.profile import DEFAULT_PROFILE, load_profile
 from toolchain.qbe import il
 from toolchain.qbe.lower import lower_program
 from toolchain.reports.sounds import sound_sizes
@@ -20,7 +21,7 @@ from toolchain.targets.gba.link import (
     link_rom,
     runtime_archive,
 )
-from toolchain.targets.gba.memory_map import LARGEST_FAST_STACK, stack_addresses
+from toolchain.targets.gba.memory_map import stack_addresses
 from toolchain.targets.gba.routines import choose_routines, names_in_iwram
 from toolchain.targets.gba.run import run_rom
 
@@ -43,9 +44,10 @@ def assembly(program: Program, options: BuildOptions) -> str:
 
 
 def _with_enough_stack(module: il.Module, program: Program, options: BuildOptions) -> BuildOptions:
-    """A program whose calls cannot nest deeply gives the rest of the profile's stack to its code and its nursery."""
-    ample = None if program.native_modules else ample_stack_bytes(module)
-    if not (ample and ample < options.profile.stack_bytes <= LARGEST_FAST_STACK):
+    """A program whose calls cannot nest deeply gives the rest of the usual stack to its code and its nursery."""
+    usual = load_profile(DEFAULT_PROFILE).stack_bytes
+    ample = None if program.native_modules or options.profile.stack_bytes != usual else ample_stack_bytes(module)
+    if not ample or ample > usual:
         return options
     return options._replace(profile=options.profile._replace(stack_bytes=ample))
 
