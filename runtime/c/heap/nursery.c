@@ -23,13 +23,14 @@ PIT_INLINE uint32_t fast_bytes_for(const PitHeap *heap) {
   return bytes & ~63u;
 }
 
-/* What survives a crowded nursery mostly dies soon after, and the nursery needs the room more. */
+/* What survives a crowded nursery mostly dies soon after, and the nursery needs the room more. A large object is mostly
+ * a grid or a table that the program goes through again and again. */
 PageRun pit_spare_fast_pages(uint32_t least, uint32_t most) {
   const PitHeap *heap = pit_current.heap;
   const Nursery *nursery = &heap->nursery;
-  if (!heap->is_root || nursery->is_crowded) return (PageRun){0, 0};
-  /* A large object is mostly a grid or a table that the program goes through again and again. */
-  uint32_t kept_bytes = least >= pages_for(PIT_LARGE_OBJECT_BYTES) ? 0 : pit_pool.nursery_fast_bytes;
+  bool is_last_room = pit_pool.free_pages < least;
+  if (!heap->is_root || (nursery->is_crowded && !is_last_room)) return (PageRun){0, 0};
+  uint32_t kept_bytes = is_last_room || least >= pages_for(PIT_LARGE_OBJECT_BYTES) ? 0 : pit_pool.nursery_fast_bytes;
   return pit_fast_pages_take(least, most, larger(kept_bytes, fast_bytes_held(nursery)));
 }
 
