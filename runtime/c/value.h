@@ -47,8 +47,8 @@ typedef uint32_t Value;
 #define PIT_HOT __attribute__((target("arm"), noinline, section(PIT_HOT_SECTION(__COUNTER__))))
 /* ARM code that is in IWRAM only if the program calls it often, itself or through other such functions. */
 #define PIT_WARM __attribute__((target("arm"), noinline, hot)) PIT_QUICK
-/* Two sorts of those, which toolchain/targets/gba/routines.py knows by their sections: one call that goes through a whole
- * line or table, and what its caller needs only for the less usual cases. */
+/* Two sorts of those, which toolchain/targets/gba/routines.py knows by their sections: one call that goes through
+ * a whole line or table, and what its caller needs only for the less usual cases. */
 #define PIT_LINE_SECTION(prefix, line) __attribute__((section(prefix PIT_QUOTE(line))))
 #define PIT_WARM_LONG PIT_WARM PIT_LINE_SECTION(".text.hot.long.", __LINE__)
 #define PIT_WARM_RARE PIT_WARM PIT_LINE_SECTION(".text.hot.rare.", __LINE__)

@@ -95,6 +95,15 @@ _TEXTS += [
         repeats=65,
     )
 ]
+_TEXTS += [
+    Rule(  # a text that grows by little or nothing may still be one character
+        'A = ["", "", #letter, #word]\nfor (J = 0; J < #many; J++) {\nS = #letter\nP = S\n'
+        "for (I = 0; I < (J & 3); I++) S += A[#int & 3]\nprint(S == P, S == #letter)\n}",
+        1.5,
+        new="A:any S:text P:text I:int J:int",
+        repeats=260,
+    )
+]
 _DICTIONARIES = [
     *rules("#dict[#entry] = #int", weight=12),
     *rules("delete #dict[#entry]", "print(#dict[#entry], #entry in #dict)", weight=6),

@@ -53,8 +53,8 @@ def primitive(
     """Declare the C function `pit_NAME`, which the library calls as `$$NAME(...)`.
 
     Each operand and the result is a Value, or a uint32_t where its kinds are BITS; a result of 0 is void. The function
-    takes any value at all: `operand_kinds` says what an operand must have been if the function returned. An array or
-    record that it gives is new, unless it KEEPS.
+    takes any value at all, unless its row says that it trusts them: `operand_kinds` says what an operand must have been
+    if the function returned. An array or record that it gives is new, unless it KEEPS.
     """
     PRIMITIVES[name] = Op(name, operand_kinds, result, effects, f"pit_{name}", low, high)
     return PRIMITIVES[name]

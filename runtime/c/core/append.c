@@ -158,6 +158,7 @@ PIT_WARM static Value extend_by_text(Value left, Value right, int32_t spare) {
 PIT_WARM static Value start_buffer(Value left, Value right) {
   const PitText *head = flat_of(left);
   int32_t length = pit_to_int(head->length);
+  if (right == PIT_EMPTY_TEXT) return left; /* which may be one character, and so must stay the one in ROM */
   bool is_short = !(head->hash & 1) && length <= FIRST_SPARE_BYTES / 2;
   if (PIT_RARELY(!is_short || !pit_nursery_has(PIT_TEXT_BYTES(FIRST_BUFFER_BYTES)))) return extend_any(left, right);
   Value buffer = pit_take_narrow_text(FIRST_BUFFER_BYTES);

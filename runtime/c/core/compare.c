@@ -1,7 +1,9 @@
 /* Comparing texts. */
 #include "core/hash.h"
 
-PIT_WARM_RARE static uint32_t are_equal_by_points(Value left, Value right) { return pit_text_compare(left, right) == 0; }
+PIT_WARM_RARE static uint32_t are_equal_by_points(Value left, Value right) {
+  return pit_text_compare(left, right) == 0;
+}
 
 PIT_WARM_RARE uint32_t pit_text_equal(Value left, Value right) {
   const PitText *first = pit_to_pointer(left), *second = pit_to_pointer(right);
@@ -29,7 +31,7 @@ PIT_WARM_LONG int32_t pit_text_compare(Value left, Value right) {
   int32_t first_length = (int32_t)pit_text_length(left), surplus = first_length - (int32_t)pit_text_length(right);
   int32_t shared = surplus > 0 ? first_length - surplus : first_length;
   if (!PIT_RARELY(((uintptr_t)these | (uintptr_t)those) % 4)) {
-    for (; shared >= 4 && *(const uint32_t *)(const void *)these == *(const uint32_t *)(const void *)those; shared -= 4) {
+    for (; shared >= 4 && pit_word_at(these) == pit_word_at(those); shared -= 4) {
       these += 4;
       those += 4;
     }

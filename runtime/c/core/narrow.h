@@ -35,7 +35,8 @@ PIT_INLINE uint8_t *pit_next_characters(void) { return (uint8_t *)(uintptr_t)(pi
 /* Gives the size of the text in bytes. */
 PIT_INLINE uint32_t pit_write_text_prefix(PitText *text, uint32_t length) {
   uint32_t bytes = PIT_TEXT_BYTES(length);
-  *text = (PitText){PIT_HEADER(PIT_TEXT, 0) + (bytes << PIT_SIZE_SHIFT) / sizeof(Value), pit_from_int((int32_t)length), 0};
+  Value header = PIT_HEADER(PIT_TEXT, 0) + (bytes << PIT_SIZE_SHIFT) / sizeof(Value);
+  *text = (PitText){header, pit_from_int((int32_t)length), 0};
   return bytes;
 }
 
@@ -60,16 +61,18 @@ PIT_INLINE Value pit_take_written_text(uint32_t length) {
   return pit_is_in_rom(characters, length) ? pit_text_in_rom(characters, length) : pit_take_narrow_text(length);
 }
 
+PIT_INLINE uint32_t pit_word_at(const uint8_t *aligned) { return *(const uint32_t *)(const void *)aligned; }
+
 /* It copies just those bytes, and gives the end of the copy. */
 PIT_INLINE uint8_t *pit_copy_bytes(uint8_t *to, const uint8_t *from, uint32_t length) {
   for (const uint8_t *end = from + length; from != end;) *to++ = *from++;
   return to;
 }
 
-/* The next three copy at least one character: from the start of a word to another, then to anywhere, then from anywhere. */
+/* The next three copy at least one character. Their names say which ends must lie at the start of a word. */
 PIT_INLINE void pit_copy_aligned(uint8_t *to, const uint8_t *from, int32_t length) {
   do {
-    *(uint32_t *)(void *)to = *(const uint32_t *)(const void *)from;
+    *(uint32_t *)(void *)to = pit_word_at(from);
     to += 4;
     from += 4;
   } while ((length -= 4) > 0);
@@ -77,7 +80,7 @@ PIT_INLINE void pit_copy_aligned(uint8_t *to, const uint8_t *from, int32_t lengt
 
 PIT_INLINE void pit_copy_from_aligned(uint8_t *to, const uint8_t *from, int32_t length) {
   do {
-    uint32_t word = *(const uint32_t *)(const void *)from;
+    uint32_t word = pit_word_at(from);
     to[0] = (uint8_t)word;
     to[1] = (uint8_t)(word >> 8);
     to[2] = (uint8_t)(word >> 16);
@@ -113,12 +116,12 @@ PIT_INLINE void pit_copy_to_aligned(uint8_t *to, const uint8_t *from, int32_t le
 PIT_INLINE const uint8_t *pit_find_byte(const uint8_t *next, const uint8_t *end, uint32_t in_each_byte) {
   uint32_t skipped = (uintptr_t)next % 4;
   next -= skipped;
-  uint32_t differences = (*(const uint32_t *)(const void *)next ^ in_each_byte) | ~(UINT32_MAX << skipped * 8), matches;
+  uint32_t differences = (pit_word_at(next) ^ in_each_byte) | ~(UINT32_MAX << skipped * 8), matches;
   /* The lowest bit that this sets is in the first byte that is zero. */
   while (!(matches = (differences - PIT_EACH_BYTE) & ~differences & PIT_EACH_BYTE << 7)) {
     next += 4;
     if (PIT_RARELY(next >= end)) return end;
-    differences = *(const uint32_t *)(const void *)next ^ in_each_byte;
+    differences = pit_word_at(next) ^ in_each_byte;
   }
   if (!(matches << 16)) {
     next += 2;

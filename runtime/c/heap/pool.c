@@ -158,7 +158,8 @@ PageRun pit_pages_take(uint32_t least, uint32_t most, PoolEnd end) {
 }
 
 PageRun pit_fast_pages_take(uint32_t least, uint32_t most, uint32_t kept_bytes) {
-  uint32_t end = smaller(fast_pages_end(), (address_of(pit_fast_memory().end) - kept_bytes - pit_pool.start) / PAGE_BYTES);
+  uint32_t kept_from = address_of(pit_fast_memory().end) - kept_bytes;
+  uint32_t end = smaller(fast_pages_end(), (kept_from - pit_pool.start) / PAGE_BYTES);
   for (uint32_t from = pit_pool.fast_index / PAGE_WORDS; from + least <= end;) {
     uint32_t first = pit_find_bit(pit_pool.taken, from, end, false);
     from = pit_find_bit(pit_pool.taken, first, smaller(first + most, end), true);

@@ -67,45 +67,47 @@ PIT_INLINE uint8_t *write_pieces(const PitArray *items, Value separator, uint8_t
   }
 }
 
-PIT_WARM_LONG static uint8_t *write_apart(const PitArray *items, Value separator, uint8_t *next, int32_t room) {
-  return write_pieces(items, separator, next, room);
-}
-
-PIT_INLINE int32_t room_for_characters(void) {
+/* Null if the quick way will not do. */
+PIT_INLINE Value join_in_nursery(const PitArray *items, Value separator) {
   int32_t room = (int32_t)(pit_nursery.limit - pit_nursery.top - sizeof(PitText) - sizeof(Value));
-  return room < PIT_LONGEST_QUICK_TEXT ? room : PIT_LONGEST_QUICK_TEXT;
-}
-
-PIT_INLINE Value take_up_to(const uint8_t *end) {
+  if (room > PIT_LONGEST_QUICK_TEXT) room = PIT_LONGEST_QUICK_TEXT;
+  const uint8_t *end = write_pieces(items, separator, pit_next_characters(), room);
   return PIT_RARELY(!end) ? PIT_NULL : pit_take_written_text((uint32_t)(end - pit_next_characters()));
 }
 
-/* Null if the quick way will not do. */
-PIT_WARM_LONG static Value join_closely(const PitArray *items) {
-  return take_up_to(write_pieces(items, PIT_EMPTY_TEXT, pit_next_characters(), room_for_characters()));
+PIT_WARM_LONG static Value join_closely(const PitArray *items) { return join_in_nursery(items, PIT_EMPTY_TEXT); }
+PIT_WARM_LONG static Value join_apart(const PitArray *items, Value separator) {
+  return join_in_nursery(items, separator);
 }
 
-/* The room that write_pieces would need, or zero if it would refuse a piece. */
-PIT_WARM_RARE static uint32_t room_to_join(const PitArray *items, Value separator) {
-  uint32_t room = OVERRUN_BYTES;
+/* The length of the joined text if all its pieces are narrow texts, and otherwise zero. */
+PIT_WARM_RARE static uint32_t narrow_length(const PitArray *items, Value separator) {
+  uint32_t length = 0;
   for (const Value *piece = items->elements, *end = piece + pit_to_int(items->length); piece != end; piece++) {
     if (!pit_value_is_text(*piece) || !pit_narrow_characters(*piece)) return 0;
-    room += pit_text_length(*piece) + pit_text_length(separator) + 3;
-    if (room > PIT_INT_MAX) return 0;
+    length += pit_text_length(*piece) + (piece == items->elements ? 0 : pit_text_length(separator));
+    if (length > PIT_INT_MAX) return 0;
   }
-  return pit_narrow_characters(separator) ? room : 0;
+  return pit_narrow_characters(separator) ? length : 0;
+}
+
+/* For such pieces, with no room to spare. */
+PIT_WARM_RARE static void write_exactly(const PitArray *items, Value separator, uint8_t *next) {
+  const uint8_t *between = pit_narrow_characters(separator);
+  for (const Value *piece = items->elements, *end = piece + pit_to_int(items->length); piece != end; piece++) {
+    if (piece != items->elements) next = pit_copy_bytes(next, between, pit_text_length(separator));
+    next = pit_copy_bytes(next, pit_narrow_characters(*piece), pit_text_length(*piece));
+  }
 }
 
 __attribute__((noinline)) static Value join_any(Value elements, Value separator) {
   Value builder = PIT_EMPTY_TEXT;
   PIT_ROOTS(&elements, &separator, &builder);
-  uint32_t room = room_to_join(pit_items(elements), separator);
-  if (room) {
-    builder = pit_text_new(room, false);
-    PitText *text = pit_to_pointer(builder);
-    const uint8_t *end = write_apart(pit_items(elements), separator, text->characters, (int32_t)room);
-    text->length = pit_from_int((int32_t)(end - text->characters));
-    return pit_builder_finish(builder);
+  uint32_t length = narrow_length(pit_items(elements), separator);
+  if (length) {
+    Value joined = pit_text_new(length, false);
+    write_exactly(pit_items(elements), separator, pit_flat_characters(joined));
+    return pit_text_finish(joined);
   }
   for (uint32_t i = 0, count = pit_array_length(elements); i < count; i++) {
     if (i > 0) pit_builder_add_text(&builder, separator);
@@ -118,9 +120,7 @@ __attribute__((noinline)) static Value join_any(Value elements, Value separator)
 PIT_WARM_LONG Value pit_join_texts(Value elements, Value separator) {
   const PitArray *items = pit_items(elements);
   if (!items->length) return PIT_EMPTY_TEXT;
-  Value joined = separator == PIT_EMPTY_TEXT
-                     ? join_closely(items)
-                     : take_up_to(write_apart(items, separator, pit_next_characters(), room_for_characters()));
+  Value joined = separator == PIT_EMPTY_TEXT ? join_closely(items) : join_apart(items, separator);
   return PIT_RARELY(joined == PIT_NULL) ? join_any(elements, separator) : joined;
 }
 

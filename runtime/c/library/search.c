@@ -65,7 +65,9 @@ PIT_WARM_LONG uint32_t pit_locate(Value text, Value target, uint32_t from) {
 
 PIT_INLINE bool are_texts(Value first, Value second) { return pit_value_is_text(first) && pit_value_is_text(second); }
 
-PIT_INLINE Value position_or_null(uint32_t found) { return found == PIT_NOWHERE ? PIT_NULL : pit_from_int((int32_t)found); }
+PIT_INLINE Value position_or_null(uint32_t found) {
+  return found == PIT_NOWHERE ? PIT_NULL : pit_from_int((int32_t)found);
+}
 
 PIT_WARM Value pit_search_text(Value text, Value target, Value from) {
   uint32_t start;

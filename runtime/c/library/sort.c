@@ -133,9 +133,9 @@ PIT_WARM Value pit_sorted(Value source, Value key_array) {
   const PitArray *items = pit_items(source);
   uint32_t count = (uint32_t)pit_to_int(items->length);
   if (count < 2) return pit_copy_range(source, 0, items->length, 0);
-  bool is_short = count <= LONGEST_RUN && pit_nursery_has(sizeof(PitArray) + LONGEST_RUN * sizeof(Value));
-  if (source == key_array && is_short && insert_integers(((PitArray *)pit_nursery_next())->elements, items->elements, count)) {
-    return pit_take_array(count);
+  if (source == key_array && count <= LONGEST_RUN && pit_nursery_has(sizeof(PitArray) + LONGEST_RUN * sizeof(Value))) {
+    PitArray *sorted = pit_nursery_next();
+    if (insert_integers(sorted->elements, items->elements, count)) return pit_take_array(count);
   }
   return sort_several(source, key_array);
 }

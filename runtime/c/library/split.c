@@ -76,7 +76,8 @@ PIT_INLINE Value array_of_pieces(uint8_t *top, const Value *first, const Value *
 PIT_INLINE Value split_narrow(const uint8_t *next, uint32_t length, uint32_t separator) {
   Value *first_note = (Value *)(uintptr_t)(pit_nursery.limit & -(uint32_t)sizeof(Value)), *note = first_note;
   const uint8_t *end = next + length;
-  for (uint8_t *top = pit_nursery_next(); (uintptr_t)top + length + sizeof(PitText) + sizeof(Value) < (uintptr_t)note;) {
+  uint32_t most_bytes = sizeof(PitText) + length + sizeof(Value); /* of a piece */
+  for (uint8_t *top = pit_nursery_next(); (uintptr_t)top + most_bytes < (uintptr_t)note;) {
     uint8_t *characters = ((PitText *)(void *)top)->characters, *to = characters;
     bool is_last = true;
     while (next != end) {
