@@ -99,9 +99,9 @@ _TEXTS += [
     Rule(  # a text that grows by little or nothing may still be one character
         'A = ["", "", #letter, #word]\nfor (J = 0; J < #many; J++) {\nS = #letter\nP = S\n'
         "for (I = 0; I < (J & 3); I++) S += A[#int & 3]\nprint(S == P, S == #letter)\n}",
-        1.5,
+        3,
         new="A:any S:text P:text I:int J:int",
-        repeats=260,
+        repeats=65,
     )
 ]
 _DICTIONARIES = [
@@ -351,10 +351,10 @@ _GRIDS += [
 _GRIDS += [
     Rule(
         "A = []\nfor (J = 0; J < 4; J++) {\nA[J] = J == #slot ? #[int] : []\n"
-        f"for (I = #seldom ? 1 : 0; I < #many; I++) A[J][{index}] = #int\n}}\nprint(A)",
-        0.6,
+        f"for (I = #seldom ? 1 : 0; I < 24; I++) A[J][{index}] = #int\n}}\nprint(A)",
+        1.5,
         new="A:any I:int J:int",
-        repeats=260,
+        repeats=96,
         grows=True,
     )
     for index in ("I", "")
