@@ -13,6 +13,7 @@
 
 /* Value pit_filled_array(length, element) */
 routine pit_filled_array
+  .cfi_startproc
   ldr r12, =pit_nursery
   ldmia r12, {r2, r3}
   add r2, r2, #PREFIX_BYTES
@@ -45,13 +46,16 @@ routine pit_filled_array
   bls .Lfill_widely
 .Lno_room_to_fill:
   push {r0, r1, lr}
+  frame 12, lr=-4
   add r1, sp, #4
   bl pit_room_to_fill
   mov r2, r0
   pop {r0, r1, lr}
+  frame 0
   add r3, r2, r0, lsl #1
 .Lfill_widely:
   push {r4-r6}
+  frame 12, r4=-12
   mov r4, r1
   mov r5, r1
   mov r6, r1
@@ -65,13 +69,17 @@ routine pit_filled_array
   bhi 1b
   sub r2, r2, #60
   pop {r4-r6}
+  frame 0
   b .Lfill
+  .cfi_endproc
   .pool
   .size pit_filled_array, . - pit_filled_array
 
 /* Value pit_copy_range(source, from, length, room) */
 routine pit_copy_range
+  .cfi_startproc
   push {r4-r6, lr}
+  frame 16, lr=-4, r4=-16
   add r3, r3, r2
   ldr r12, =pit_nursery
   ldmia r12, {r4, r5}
@@ -99,16 +107,20 @@ routine pit_copy_range
   stmdb r4, {r0-r2}
   mov r0, r1
   pop {r4-r6, lr}
+  frame 0
   bx lr
 
 .Lno_room_to_copy:
   push {r0-r3}
+  frame 32, lr=-4, r4=-16
   mov r0, r3
   mov r1, sp
   bl pit_room_for_elements
   mov r4, r0
   pop {r0-r3}
+  frame 16, lr=-4, r4=-16
   b .Lcopy
+  .cfi_endproc
   .pool
   .size pit_copy_range, . - pit_copy_range
 
@@ -128,7 +140,9 @@ routine pit_copy_range
 
 /* Value pit_concatenate(first, second, room) */
 routine pit_concatenate
+  .cfi_startproc
   push {r4-r7, lr}
+  frame 20, lr=-4, r4=-20, r7=-8
   ldr r0, [r0, #3]
   ldr r1, [r1, #3]
   ldr r3, [r0, #7]
@@ -149,14 +163,18 @@ routine pit_concatenate
   add r12, r7, r5, lsl #1
   mov r2, r6, lsl #5
   push {r5}
+  frame 24, lr=-4, r4=-20, r7=-8
   copy_down r1, r4
   copy_down r0, r3
   pop {r4}
+  frame 20, lr=-4, r4=-20, r7=-8
   add r2, r2, #EMPTY_HEADER
   sub r0, r12, #PREFIX_BYTES - 1
   mov r3, r0
   stmdb r12, {r2-r4}
   pop {r4-r7, lr}
+  frame 0
   bx lr
+  .cfi_endproc
   .pool
   .size pit_concatenate, . - pit_concatenate

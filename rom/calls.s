@@ -2,8 +2,6 @@
 
 #include "macros.inc"
 
-  .cfi_sections .debug_frame
-
 /* The stack that the runtime may use unchecked. Keep in step with toolchain/targets/gba/backend/stack.py. */
 #define MARGIN 1920
 #define MOVED_ARGUMENT_WORDS 8

@@ -2,8 +2,6 @@
 
 #include "macros.inc"
 
-  .cfi_sections .debug_frame
-
 /* The section is named as that of a PIT_WARM function. */
   .section .text.hot.pit_catch, "ax", %progbits
 

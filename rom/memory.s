@@ -7,6 +7,7 @@
 
 /* Copies upwards, reading each piece before it writes it, which memmove relies on. */
 routine memcpy
+  .cfi_startproc
   mov r12, r0
   eor r3, r0, r1
   tst r3, #3
@@ -23,6 +24,7 @@ routine memcpy
   cmp r2, #64
   blo .Lcopy_words
   push {r4-r10}
+  frame 28, r4=-28, r7=-16
   sub r2, r2, #32
 1:
   ldmia r1!, {r3-r10}
@@ -31,6 +33,7 @@ routine memcpy
   bhs 1b
   add r2, r2, #32
   pop {r4-r10}
+  frame 0
 .Lcopy_words:
   subs r2, r2, #4
   ldrhs r3, [r1], #4
@@ -56,6 +59,7 @@ routine memcpy
   subne r2, r2, #1
   bne 1b
   push {r4-r6}
+  frame 12, r4=-12
   and r4, r1, #3
   sub r1, r1, r4
   lsl r4, r4, #3
@@ -72,7 +76,9 @@ routine memcpy
   add r1, r1, r4, lsr #3
   add r2, r2, #4
   pop {r4-r6}
+  frame 0
   b .Lcopy_bytes
+  .cfi_endproc
   .size memcpy, . - memcpy
 
 routine memmove

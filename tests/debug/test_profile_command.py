@@ -108,3 +108,22 @@ def test_vm_stats_takes_a_few_thousand_cycles(pit):
     )
     lines = json.loads(pit("profile", "game.ce", "--frames", "200", "--json")[1])["lines"]
     assert 500 < next(row["total"] for row in lines if row["line"] == 3) / 200 < 4000
+
+
+def test_a_long_copy_in_assembly_goes_to_its_own_line(tmp_path):
+    (tmp_path / "copies.ce").write_text("""\
+def source = array(9000, i => i)
+var sum = 0, copy = null
+for (var round = 0; round < 20; round++) {
+  copy = array(source)
+  for (var i = 0; i < 30; i++) sum += copy[i]++
+}
+print(sum)
+""")
+    options = options_for("gba")
+    program = compile_program(tmp_path / "copies.ce", options)
+    cycles = sample_program("copies.ce", program, options, UNLABELLED, RunSettings()).cycles
+    copying, adding = (
+        sum(n for work, n in cycles.items() if work.calls and work.calls[-1].line == line) for line in (4, 5)
+    )
+    assert copying > 20 * adding > 0
