@@ -1,6 +1,6 @@
-/* Filling and copying new arrays, which needs `ldm` and `stm`. runtime/c/core/array.c has the same in C, for a PC.
+/* Filling, copying and joining new arrays, which needs `ldm` and `stm`. runtime/c/core/array.c has the same in C, for a PC.
  *
- * The loops work downwards, four words at a time, with no test for a remainder. So they may spill over into the three
+ * Most loops work downwards, four words at a time, with no test for a remainder. So they may spill over into the three
  * words of an array's prefix, which are written last. Lengths are tagged, and so are twice the number of elements.
  */
 
@@ -115,7 +115,7 @@ routine pit_copy_range
   frame 32, lr=-4, r4=-16
   mov r0, r3
   mov r1, sp
-  bl pit_room_for_elements
+  bl pit_room_to_copy
   mov r4, r0
   pop {r0-r3}
   frame 16, lr=-4, r4=-16
@@ -178,3 +178,59 @@ routine pit_concatenate
   .cfi_endproc
   .pool
   .size pit_concatenate, . - pit_concatenate
+
+/* Value pit_take_joined(first, second, from, length), for a first array that is the last object in the nursery */
+routine pit_take_joined
+  .cfi_startproc
+  push {r4-r6, lr}
+  frame 16, lr=-4, r4=-16
+  ldr r0, [r0, #3]
+  ldr lr, =pit_nursery
+  ldmia lr, {r4, r6, r12}
+  ldr r5, [r0, #-1]
+  sub r4, r4, r5, lsr #4 /* where it would then start, unless it is stone */
+  sub r5, r0, #1
+  cmp r4, r5
+  bne .Ljoin_slowly
+  cmp r4, r12
+  ldr r5, [r0, #7]
+  add r12, r4, #PREFIX_BYTES
+  add r12, r12, r5, lsl #1
+  add r5, r5, r3
+  add r4, r12, r3, lsl #1
+  cmphs r6, r4
+  rsbshs r6, r5, #LONGEST_YOUNG
+  blo .Ljoin_slowly
+  str r4, [lr]
+  mov r4, r5, lsl #5
+  add r4, r4, #EMPTY_HEADER
+  str r4, [r0, #-1]
+  str r5, [r0, #7]
+  ldr r1, [r1, #3]
+  add r1, r1, #PREFIX_BYTES - 1
+  add r1, r1, r2, lsl #1
+  /* This copy must be exact, so two bits of the length move into flags. */
+  lsls r2, r3, #30
+  ldmiacs r1!, {r2, r4}
+  stmiacs r12!, {r2, r4}
+  ldrmi r2, [r1], #4
+  strmi r2, [r12], #4
+  lsrs r3, r3, #3
+1:
+  ldmiane r1!, {r2, r4-r6}
+  stmiane r12!, {r2, r4-r6}
+  subsne r3, r3, #1
+  bne 1b
+  pop {r4-r6, lr}
+  frame 0
+  bx lr
+
+.Ljoin_slowly:
+  frame 16, lr=-4, r4=-16
+  pop {r4-r6, lr}
+  frame 0
+  ldr r12, =pit_take_joined_slowly
+  bx r12
+  .cfi_endproc
+  .pool
+  .size pit_take_joined, . - pit_take_joined

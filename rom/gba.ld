@@ -22,8 +22,6 @@ SECTIONS {
     pit_iwram_start = .;
     /* Generated code and the emulator know these addresses: see toolchain/targets/gba/memory_map.py. */
     KEEP(*(.bss.pit_nursery))
-    . = 8;
-    KEEP(*(.bss.pit_stack_shift))
     . = 12;
     KEEP(*(.frame_number))
     . = 16;
@@ -31,6 +29,8 @@ SECTIONS {
     . = 20;
     KEEP(*(.bss.pit_barrier_floor))
     . = 28;
+    KEEP(*(.bss.pit_stack_shift))
+    . = 32;
     KEEP(*(.near))
     *(.iwram.text*)
     INCLUDE chosen.ld

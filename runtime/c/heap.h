@@ -8,13 +8,14 @@
 #include "frames.h"
 #include "object.h"
 
-/* An object this big never starts in the nursery. */
+/* An object this big has its first place chosen by the collector, so no quick path may make one. */
 #define PIT_LARGE_OBJECT_BYTES 4096u
 
 /* The current heap's free nursery space. Generated code bumps `top` inline, and calls pit_allocate when the new top
  * would pass `limit`. Both stay below 2^31. */
 typedef struct {
   uint32_t top, limit;
+  uint32_t first_uncounted; /* the objects below this have been counted, and keep their sizes */
 } PitNursery;
 extern PitNursery pit_nursery;
 
@@ -34,8 +35,10 @@ PIT_INLINE Value pit_nursery_take(uint32_t bytes) {
 /* Optional: says that a new object was filled only from these values, and that later stores will have barriers. If
  * none of them is a pointer, the collector need not read a large object through. */
 void pit_filled_from(Value object, const Value *values, uint32_t count);
+/* The same for values that lie in an object, which mostly need not be read. */
+void pit_copied_from(Value object, const Value *values, uint32_t count);
 
-/* Gives up the end of an object that is not a record. The size in a header changes in no other way. */
+/* Gives up the end of an object that is not a record. Only this and pit_lengthen change the size in a header. */
 void pit_shrink(Value object, uint32_t words);
 
 /* Whether an object may move or be freed. If not, it is in ROM. */

@@ -139,14 +139,17 @@ TAKE_RANGE = primitive("take_range", (ARRAY, INT, INT, INT), ARRAY, READS | ALLO
 COPY_WITHOUT = primitive("copy_without", (ARRAY, INT, INT, INT), ARRAY, READS | ALLOCATES)  # all but that range
 TAKE_WITHOUT = primitive("take_without", (ARRAY, INT, INT, INT), ARRAY, READS | ALLOCATES)  # it spoils the source
 CONCATENATE = primitive("concatenate", (ARRAY, ARRAY, INT), ARRAY, READS | ALLOCATES)
+# The first array, which it spoils, then a range of the second.
+TAKE_JOINED = primitive("take_joined", (ARRAY, ARRAY, INT, INT), ARRAY, READS | ALLOCATES)
 # The first array with an element, or another array's, after its own. If it has room, it is itself the result.
 APPEND = primitive("append", (ARRAY, ANY), ARRAY, READS | WRITES | ALLOCATES)
 EXTEND = primitive("extend", (ARRAY, ARRAY), ARRAY, READS | WRITES | ALLOCATES)
 SORTED = primitive("sorted", (ARRAY, ARRAY), ARRAY, READS | ALLOCATES)  # by as many keys: all numbers, or all texts
 # The `items` of an array that is never used again, and whose length is the second operand.
 FINISH_ARRAY = Op("finish_array", (ARRAY, INT), ARRAY, READS)  # in the native lanes alone
-# For an array that holds the parts of tuples side by side: see streamline/arrays/flat.py. Neither checks its index.
+# For an array that holds tuples side by side, or a slice: see streamline/arrays/. None checks its index.
 SCALE_INDEX = Op("scale_index", (INT, INT), INT, READS)  # their product. It stays behind the tests that guard it.
+OFFSET_INDEX = Op("offset_index", (INT, INT), INT, READS)  # their sum, likewise
 PART_AT = Op("part_at", (ARRAY, INT), ANY, READS)  # aux: how far past the index
 # An empty array, with room for a loop from the first operand to the second to fill. They are only a hint.
 ARRAY_FOR_RANGE = primitive("array_for_range", (ANY, ANY), ARRAY, ALLOCATES)
@@ -168,7 +171,7 @@ KEYED = (*INDEXED, HAS_KEY, DELETE_KEY)
 ARRAY_MAKERS = (NEW_ARRAY, FILLED_ARRAY, BLANK_ARRAY, ARRAY_FOR_RANGE)
 # Each copy of a part, and its twin that spoils the source.
 TAKING = {COPY_RANGE: TAKE_RANGE, COPY_WITHOUT: TAKE_WITHOUT}
-ARRAY_COPIES = (*TAKING, *TAKING.values(), CONCATENATE, SORTED)
+ARRAY_COPIES = (*TAKING, *TAKING.values(), CONCATENATE, TAKE_JOINED, SORTED)
 RECORD_COPIES = (COPY_RECORD, MERGE_RECORDS)
 # These keep their operands from this one on, each in one place.
 FIRST_KEPT = {

@@ -107,6 +107,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
         Round.fuse,
         Round.forward,
         Round.unpack,
+        Round.skip_slices,
         Round.hoist,
         _each(read_foreseen_texts),
         _each(use_code_points),

@@ -9,6 +9,7 @@ from toolchain.streamline.arrays.counting import drop_counting_arrays, drop_empt
 from toolchain.streamline.arrays.finishing import finish_arrays
 from toolchain.streamline.arrays.flat import flatten_arrays
 from toolchain.streamline.arrays.pairs import find_pairs, make_records
+from toolchain.streamline.arrays.slices import skip_slices
 from toolchain.streamline.calls.cloning import clone_by_arguments, clone_by_maker, wrapping_closures
 from toolchain.streamline.calls.graph import attempted_bodies, called_indirectly, keep_needed_functions
 from toolchain.streamline.calls.inline import Inliner
@@ -165,6 +166,10 @@ class Round:
         for function in self.program.functions:
             if fuse_loops(function, self.solver.origins_of, function in self.guarded):
                 replace_scalars(function)
+
+    def skip_slices(self) -> None:
+        for function in () if self.for_interpreter or self.counts_steps else self.program.functions:
+            skip_slices(self.solver, function)
 
     def hoist(self) -> None:
         for function in self.program.functions:

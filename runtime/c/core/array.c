@@ -12,7 +12,6 @@
 #define LEAST_GROWTH_BYTES (4 * sizeof(Value))
 #define DOUBLING_BYTES 4096
 #define SHORT_ELEMENTS 16
-#define MOST_YOUNG_ELEMENTS (PIT_LARGE_OBJECT_BYTES / WORD_BYTES - 8)
 #define MOST_DROPPED 8 /* by a slice that keeps the memory of its source */
 
 /* The old copy and the new must fit at once, so what takes a good part of memory grows by less. */
@@ -50,13 +49,24 @@ PIT_INLINE Value *allocate(uint32_t capacity) {
 
 PIT_HOT Value pit_array_new(uint32_t capacity) { return write_prefix(allocate(capacity), capacity, 0); }
 
-Value *pit_room_for_elements(Value capacity, Value *kept) {
+static Value *room_for_elements(Value capacity, Value *kept) {
   PIT_ROOTS(kept);
   return allocate(count_of(capacity));
 }
 
+Value *pit_room_to_copy(Value capacity, Value *source) {
+  if (array_bytes(count_of(capacity)) >= PIT_LARGE_OBJECT_BYTES) pit_current.heap->large_objects = LASTING_LARGE_OBJECTS;
+  Value *elements = room_for_elements(capacity, source);
+  /* A small part of the source is quicker to search than all of it. */
+  if (pit_items(*source)->length <= 2 * capacity) {
+    Value copy = pit_from_pointer(elements - PIT_ARRAY_PREFIX_WORDS);
+    pit_copied_from(copy, pit_array_elements(*source), pit_array_length(*source));
+  }
+  return elements;
+}
+
 Value *pit_room_to_fill(Value length, Value *element) {
-  Value *elements = pit_room_for_elements(length, element);
+  Value *elements = room_for_elements(length, element);
   pit_filled_from(pit_from_pointer(elements - PIT_ARRAY_PREFIX_WORDS), element, 1);
   return elements;
 }
@@ -68,8 +78,8 @@ __attribute__((noinline)) static uint32_t grown_capacity(uint32_t length) {
   uint32_t growth = pit_growth_bytes(bytes);
   if (bytes + growth > pool_free_bytes() && bytes / 8 > LEAST_GROWTH_BYTES) growth = bytes / 8;
   /* A queue that is copied now and then stays in fast memory only as long as it starts young. */
-  uint32_t capacity = length + growth / sizeof(Value);
-  return length < MOST_YOUNG_ELEMENTS / 8 * 7 && capacity > MOST_YOUNG_ELEMENTS ? MOST_YOUNG_ELEMENTS : capacity;
+  uint32_t capacity = length + growth / sizeof(Value), most_young = pit_current.young_words / 2 - 8;
+  return length < most_young / 8 * 7 && capacity > most_young ? most_young : capacity;
 }
 
 PIT_INLINE uint32_t next_capacity(uint32_t length) {
@@ -77,6 +87,9 @@ PIT_INLINE uint32_t next_capacity(uint32_t length) {
   bool is_plentiful = pit_pool.free_pages > pit_pool.page_count / 4 * 3;
   return is_plentiful && length < DOUBLING_BYTES / 4 / WORD_BYTES ? 4 * length : grown_capacity(length);
 }
+
+/* Growth that copies nothing can afford to be by little. */
+PIT_INLINE uint32_t short_step(uint32_t length) { return length < 4 * SHORT_ELEMENTS ? length + SHORT_ELEMENTS / 2 : 8 * SHORT_ELEMENTS; }
 
 uint32_t pit_next_capacity(uint32_t words) { return next_capacity(words); }
 
@@ -86,7 +99,6 @@ __attribute__((noinline)) static void grow_and_push(Value array, Value value, ui
   Value length = pit_items(array)->length;
   Value grown = pit_copy_range(array, pit_from_int(0), length, pit_from_int((int32_t)capacity) - length);
   PitArray *to = pit_to_pointer(grown);
-  pit_filled_from(grown, pit_array_elements(array), count_of(length));
   to->length += pit_from_int(1);
   pit_store(&to->elements[count_of(length)], value);
   pit_items(array)->length = pit_from_int(0);
@@ -102,13 +114,14 @@ PIT_HOT void pit_push_first_of(Value array, Value value, Value expected) {
   if (!pit_value_is_array(array) || pit_object_is_stone(array)) refuse_push(array);
   PitArray *items = pit_items(array);
   uint32_t length = count_of(items->length);
-  if (PIT_ARRAY_PREFIX_WORDS + length != (uint32_t)items->header >> PIT_SIZE_SHIFT) {
+  uint32_t more = count_of(expected) < MOST_RESERVED ? count_of(expected) : MOST_RESERVED;
+  bool is_full = PIT_ARRAY_PREFIX_WORDS + length == (uint32_t)items->header >> PIT_SIZE_SHIFT;
+  if (!is_full || pit_lengthen(&items->header, more + short_step(length))) {
     items->length += pit_from_int(1);
     pit_store(&items->elements[length], value);
     return;
   }
   /* To be worth following, a hint must at least double the room. */
-  uint32_t more = count_of(expected) < MOST_RESERVED ? count_of(expected) : MOST_RESERVED;
   uint32_t capacity = more > length ? length + more + 1 : next_capacity(length);
   if (!fits_at_once(capacity)) {
     grow_and_push(array, value, capacity);
@@ -142,7 +155,7 @@ Value pit_filled_array(Value length, Value element) {
 
 Value pit_copy_range(Value source, Value from, Value length, Value room) {
   uint32_t capacity = count_of(length + room);
-  Value *elements = fits_at_once(capacity) ? bump(capacity) : pit_room_for_elements(length + room, &source);
+  Value *elements = fits_at_once(capacity) ? bump(capacity) : pit_room_to_copy(length + room, &source);
   pit_copy_elements(elements, pit_array_elements(source) + count_of(from), count_of(length));
   return write_prefix(elements, capacity, count_of(length));
 }
@@ -188,24 +201,43 @@ PIT_WARM Value pit_take_without(Value source, Value from, Value length, Value ro
   return pit_from_pointer(items);
 }
 
-/* When the result may take a collection, or start in old space. */
-Value pit_concatenate_slowly(Value first, Value second, Value room) {
-  PIT_ROOTS(&second);
-  Value added = pit_items(second)->length;
-  PitArray *items = pit_to_pointer(pit_copy_range(first, pit_from_int(0), pit_items(first)->length, added + room));
-  memcpy(items->elements + count_of(items->length), pit_array_elements(second), count_of(added) * WORD_BYTES);
-  items->length += added;
-  return pit_from_pointer(items);
-}
-
-#ifndef PIT_GBA /* see rom/arrays.s */
-Value pit_concatenate(Value first, Value second, Value room) { return pit_concatenate_slowly(first, second, room); }
-#endif
-
 PIT_INLINE bool has_room(const PitArray *items, Value added) {
   uint32_t header = (uint32_t)items->header;
   return !(header & PIT_STONE) && PIT_ARRAY_PREFIX_WORDS + count_of(items->length + added) <= header >> PIT_SIZE_SHIFT;
 }
+
+/* There is room for them. */
+PIT_INLINE Value add_range(PitArray *items, Value source, Value from, Value length) {
+  Value *end = items->elements + count_of(items->length);
+  memcpy(end, pit_array_elements(source) + count_of(from), count_of(length) * WORD_BYTES);
+  items->length += length;
+  if (!pit_needs_no_barrier(end)) pit_barrier_range(end, count_of(length));
+  return pit_from_pointer(items);
+}
+
+/* When the result may take a collection, or start in old space. */
+Value pit_concatenate_slowly(Value first, Value second, Value room) {
+  PIT_ROOTS(&second);
+  Value added = pit_items(second)->length;
+  Value copy = pit_copy_range(first, pit_from_int(0), pit_items(first)->length, added + room);
+  return add_range(pit_to_pointer(copy), second, pit_from_int(0), added);
+}
+
+PIT_WARM Value pit_take_joined_slowly(Value first, Value second, Value from, Value length) {
+  PIT_ROOTS(&second);
+  if (!has_room(pit_items(first), length)) first = pit_copy_range(first, pit_from_int(0), pit_items(first)->length, length);
+  return add_range(pit_items(first), second, from, length);
+}
+
+#ifndef PIT_GBA /* see rom/arrays.s */
+Value pit_concatenate(Value first, Value second, Value room) { return pit_concatenate_slowly(first, second, room); }
+
+Value pit_take_joined(Value first, Value second, Value from, Value length) {
+  PitArray *items = pit_items(first);
+  if (!(items->header & PIT_STONE) && !has_room(items, length)) pit_lengthen(&items->header, count_of(length));
+  return pit_take_joined_slowly(first, second, from, length);
+}
+#endif
 
 /* The program asked for an exact copy, and may keep many, so these take shorter steps than a push. */
 PIT_INLINE Value spare_room(Value length) {
@@ -228,10 +260,7 @@ PIT_WARM Value pit_extend(Value array, Value more) {
   PitArray *items = pit_items(array);
   Value added = pit_items(more)->length;
   if (!has_room(items, added)) return pit_concatenate(array, more, spare_room(items->length));
-  Value *end = items->elements + count_of(items->length);
-  memcpy(end, pit_array_elements(more), count_of(added) * WORD_BYTES);
-  items->length += added;
-  pit_barrier_range(end, count_of(added));
+  add_range(items, more, pit_from_int(0), added);
   return array;
 }
 

@@ -23,9 +23,10 @@ PIT_INLINE Value pit_take_array(uint32_t count) {
 
 /* For rom/arrays.s. Each allocates an array, keeping one value up to date, and gives its elements. The caller writes
  * those and the prefix. */
-Value *pit_room_for_elements(Value capacity, Value *kept);
+Value *pit_room_to_copy(Value capacity, Value *source);
 Value *pit_room_to_fill(Value length, Value *element);
 Value pit_concatenate_slowly(Value first, Value second, Value room);
+Value pit_take_joined_slowly(Value first, Value second, Value from, Value length);
 
 /* How much room to add to anything of that size that has run out of it. */
 uint32_t pit_growth_bytes(uint32_t bytes);

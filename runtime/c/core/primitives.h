@@ -59,6 +59,7 @@ Value pit_copy_without(Value source, Value from, Value length, Value room);
 Value pit_take_without(Value source, Value from, Value length, Value room);
 Value pit_sorted(Value source, Value keys);
 Value pit_concatenate(Value first, Value second, Value room);
+Value pit_take_joined(Value first, Value second, Value from, Value length);
 Value pit_blank_array(Value length);
 void pit_init_element(Value array, Value index, Value element);
 Value pit_copy_record(Value source);

@@ -105,14 +105,27 @@ static Value allocate_old(PitHeap *heap, uint32_t bytes) {
   return pit_from_pointer(object);
 }
 
-PIT_INLINE bool suits_nursery(const Nursery *nursery, uint32_t bytes) {
-  return bytes < PIT_LARGE_OBJECT_BYTES && bytes <= nursery->bytes / 2;
+/* Whether an object of that size is best made in the nursery, which may grow for it. */
+static bool welcome_large(PitHeap *heap, uint32_t bytes) {
+  if (heap->large_objects < LASTING_LARGE_OBJECTS) {
+    heap->large_objects++;
+    return false;
+  }
+  if (pit_nursery_may_grow_to(2 * bytes)) {
+    uint32_t started = pit_cycles();
+    pit_nursery_grow();
+    pit_record_pause(started);
+  }
+  return true;
 }
+
+PIT_INLINE bool suits_nursery(const Nursery *nursery, uint32_t bytes) { return bytes <= nursery->bytes / 2; }
 
 Value pit_allocate_slowly(uint32_t bytes) {
   PitHeap *heap = pit_current.heap;
   Nursery *nursery = &heap->nursery;
   if (!nursery->bytes && pit_image.nursery_cap_bytes) pit_nursery_resize(pit_first_nursery_bytes(heap));
+  if (bytes >= PIT_LARGE_OBJECT_BYTES && !welcome_large(heap, bytes)) return allocate_old(heap, bytes);
   if (suits_nursery(nursery, bytes) && pit_nursery.top + bytes > nursery->next_stop) {
     uint32_t started = pit_cycles();
     uint32_t end = nursery->start + nursery->bytes;

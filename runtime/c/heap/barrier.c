@@ -48,6 +48,20 @@ void pit_filled_from(Value object, const Value *values, uint32_t count) {
   if (heap->fresh == object - 1 && find_pointer(values, count) == count) heap->fresh = 0;
 }
 
+static bool has_clean_cards(const Value *values, uint32_t count) {
+  for (uint32_t index = word_index(values), end = index + count; index < end; index = (index | (PAGE_WORDS - 1)) + 1) {
+    if (is_pool_index(index) && pit_pool.pages[index / PAGE_WORDS].is_dirty) return false;
+  }
+  return true;
+}
+
+void pit_copied_from(Value object, const Value *values, uint32_t count) {
+  PitHeap *heap = pit_current.heap;
+  if (heap->fresh != object - 1) return;
+  bool is_settled = !pit_current.is_marking && !is_young_word(values) && has_clean_cards(values, count);
+  if (is_settled || find_pointer(values, count) == count) heap->fresh = 0;
+}
+
 void pit_barrier_object(Value *object) {
   Slots slots = pit_slots_of(object);
   /* An array's pointer to itself would make all of its elements worth a closer look. */

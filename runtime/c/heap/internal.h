@@ -15,6 +15,8 @@
 
 /* An object this big gets pages to itself, which all come free when it dies. */
 #define COARSE_BYTES 1024u
+/* A program's first few large objects are mostly its grids and tables. Any more, and any that are copies, mostly die young. */
+#define LASTING_LARGE_OBJECTS 2
 #define HOLE_CLASSES 6
 #define UNLIMITED_WORK INT32_MAX
 /* Stress mode fills vacated memory with this. As a header or a pointer it leads far outside the heap. */
@@ -38,7 +40,7 @@ typedef struct {
   uint8_t ageing_pays;      /* few that survive once survive again */
   uint32_t start, bytes;
   uint32_t first_new;                 /* where allocation began after the last minor */
-  uint32_t first_uncounted, counted;  /* how far pit_count_new_objects has come from there */
+  uint32_t counted;                   /* the objects from there to pit_nursery.first_uncounted */
   uint32_t next_stop;                 /* an allocation that would pass this collects: the end, or sooner to mark */
   PitNursery room;                    /* pit_nursery, while the heap is not current */
   uint32_t survivors, survivor_bytes; /* the space that is in use, and how much of it */
@@ -47,7 +49,7 @@ typedef struct {
 } Nursery;
 
 PIT_INLINE void begin_new_objects(Nursery *nursery, uint32_t address) {
-  nursery->first_new = nursery->first_uncounted = address;
+  nursery->first_new = pit_nursery.first_uncounted = address;
   nursery->counted = 0;
 }
 
@@ -82,7 +84,8 @@ typedef struct {
 struct PitHeap {
   uint32_t fresh; /* the last object made in old space, whose first stores had no barriers. Generated code reads it. */
   uint8_t phase, is_root, is_idle, is_exhausted;
-  uint8_t has_run; /* since it was last squeezed */
+  uint8_t has_run;       /* since it was last squeezed */
+  uint8_t large_objects; /* how many it has made, up to LASTING_LARGE_OBJECTS */
   Nursery nursery;
   OldSpace old;
   Cycle cycle;
@@ -155,6 +158,16 @@ PIT_INLINE void vacate(uint32_t start, uint32_t end) {
   if (pit_monitor && pit_monitor->vacate) pit_monitor->vacate(start, end);
 }
 
+/* Adds to the end of an object that is not a record or stone, if it is the last in the nursery and there is room. */
+PIT_INLINE bool pit_lengthen(Value *object, uint32_t more_words) {
+  uint32_t words = (uint32_t)object[0] >> PIT_SIZE_SHIFT;
+  if (address_of(object + words) != pit_nursery.top || address_of(object) < pit_nursery.first_uncounted) return false;
+  if (!pit_nursery_has(more_words * WORD_BYTES) || words + more_words > pit_current.young_words / 2) return false;
+  pit_nursery.top += more_words * WORD_BYTES;
+  object[0] += more_words << PIT_SIZE_SHIFT;
+  return true;
+}
+
 /* A monitor sees every allocation, so under one the limit is zero. */
 PIT_INLINE void set_next_stop(Nursery *nursery, uint32_t address) {
   nursery->next_stop = address;
@@ -190,6 +203,10 @@ uint32_t pit_first_nursery_bytes(const PitHeap *heap);
 PageRun pit_spare_fast_pages(uint32_t least, uint32_t most);
 /* The nursery must be empty. Without room for the new size it takes a smaller one, or none. */
 void pit_nursery_resize(uint32_t bytes);
+/* Whether the nursery is smaller than this, and fast memory has room for it not to be. */
+bool pit_nursery_may_grow_to(uint32_t bytes);
+/* It takes all the fast memory that it may, after a minor collection. */
+void pit_nursery_grow(void);
 void pit_nursery_release(PitHeap *heap);
 /* After a failed minor collection: makes a nursery that lies in the pool part of old space, objects and all. */
 void pit_nursery_surrender(void);

@@ -106,6 +106,18 @@ static bool grow_in_place(PitHeap *heap, uint32_t bytes) {
   return true;
 }
 
+PIT_INLINE uint32_t most_fast_bytes(void) { return smaller(fast_bytes_for(pit_current.heap), pit_image.nursery_cap_bytes); }
+
+bool pit_nursery_may_grow_to(uint32_t bytes) {
+  return pit_current.heap->nursery.bytes < bytes && bytes <= most_fast_bytes();
+}
+
+void pit_nursery_grow(void) {
+  /* What survives must not take the room first. */
+  pit_current.heap->nursery.is_crowded = true;
+  if (pit_collect_minor(true)) pit_nursery_resize(most_fast_bytes());
+}
+
 void pit_nursery_surrender(void) {
   Nursery *nursery = &pit_current.heap->nursery;
   if (!is_in_pool(nursery)) return;
@@ -128,10 +140,10 @@ void pit_nursery_visit(void (*visit)(Value *object)) {
 uint32_t pit_count_new_objects(void) {
   Nursery *nursery = &pit_current.heap->nursery;
   uint32_t count = nursery->counted;
-  for (Value *object = words_at(nursery->first_uncounted); object < words_at(pit_nursery.top); count++) {
+  for (Value *object = words_at(pit_nursery.first_uncounted); object < words_at(pit_nursery.top); count++) {
     object += pit_object_words(object);
   }
-  nursery->first_uncounted = pit_nursery.top;
+  pit_nursery.first_uncounted = pit_nursery.top;
   nursery->counted = count;
   return count;
 }

@@ -27,6 +27,12 @@ def in_bounds(solver: Solver, access: Node, kind: int = k.ARRAY) -> bool:
     return access.aux is not None and _Search(solver, access, shortest, shrinks).is_below_length(index, 0)
 
 
+def is_sure_element(solver: Solver, read: Value) -> bool:
+    """Whether it is a read that inference saw, and that finds an element if it reads an array."""
+    node = solver.nodes.get(read) if read.op is ops.GET_INDEX else None
+    return bool(node and node.args[1].fact.kinds == k.INT and in_bounds(solver, node))
+
+
 class _Search:
     """Follows upper bounds from the index to the length."""
 

@@ -262,6 +262,10 @@ def scale_index(solver: Solver, node: Node) -> Fact:
     return integers(max(index.low, 0) * scale, min(index.high * scale, MAX_LENGTH))
 
 
+def offset_index(solver: Solver, node: Node) -> Fact:
+    return integers(0, MAX_LENGTH)
+
+
 def sorted_copy(solver: Solver, node: Node) -> Fact:
     source = node.args[0].fact
     lengths = _lengths(solver, source)
@@ -270,10 +274,11 @@ def sorted_copy(solver: Solver, node: Node) -> Fact:
 
 def concatenate(solver: Solver, node: Node) -> Fact:
     first, second = (arg.fact for arg in node.args[:2])
-    one, other = _lengths(solver, first), _lengths(solver, second)
+    one = _lengths(solver, first)
+    other = _lengths(solver, second) if node.value.op is ops.CONCATENATE else node.args[3].fact
     if not (one.kinds and other.kinds):
         return NOTHING
-    total = integers(min(one.low + other.low, MAX_LENGTH), one.high + other.high)
+    total = integers(min(one.low + max(other.low, 0), MAX_LENGTH), one.high + other.high)
     return _new_array(solver, node, total, _contents(solver, join(first, second), k.ARRAY))
 
 

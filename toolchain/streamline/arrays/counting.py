@@ -3,10 +3,9 @@
 Needs: the facts that folding used.  Keeps: SSA.
 """
 
-from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value
-from toolchain.streamline.analysis.bounds import in_bounds
+from toolchain.streamline.analysis.bounds import is_sure_element
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Replacements, Use, find_uses, keep_only_edge, remove_replaced
 from toolchain.streamline.loops.counted import is_library_step
@@ -70,9 +69,7 @@ def _stores_count(solver: Solver, fill: Value) -> bool:
 
 
 def _is_sure_read(solver: Solver, user: Value, array: Value) -> bool:
-    if user.op is ops.GET_INDEX and user.args[0] is array and user in solver.nodes:
-        return solver.nodes[user].args[1].fact.kinds == k.INT and in_bounds(solver, solver.nodes[user])
-    return user.op is ops.LENGTH
+    return user.op is ops.LENGTH or (user.args[0] is array and is_sure_element(solver, user))
 
 
 def _does_nothing_else(block: Block, fill: Value, uses: dict[Value, list[Use]]) -> bool:

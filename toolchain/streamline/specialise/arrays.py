@@ -139,6 +139,10 @@ def scale_index(context: Specialiser, value: Value) -> Value | None:
     return context.emit(unchecked.INT_MULTIPLY, value.args)
 
 
+def offset_index(context: Specialiser, value: Value) -> Value | None:
+    return context.emit(unchecked.INT_ADD, value.args)
+
+
 def _writable(context: Specialiser, value: Value, otherwise: Fallback) -> _Array:
     receiver = context.facts_of(value)[0]
     context.require_kind(otherwise, value.args[0], receiver, k.ARRAY)
@@ -267,21 +271,34 @@ def _spare_room(context: Specialiser, copy: Value) -> int:
 
 
 def copy(context: Specialiser, value: Value) -> Value | None:
-    value.args[-1] = constant(_spare_room(context, value))
+    value.args[-1] = constant((integer_in(value.args[-1]) or 0) + _spare_room(context, value))
     return context.generic(value)
 
 
 def concatenate(context: Specialiser, value: Value) -> Value | None:
     """A short literal at the end is never made."""
-    added = few_elements_of(context.solver, value.args[1])
+    first, second = value.args[:2]
+    is_whole = value.op is ops.CONCATENATE or integer_in(value.args[3]) == len(second.args)
+    added = few_elements_of(context.solver, second) if is_whole else []
     if not (added and context.guards_pay):
-        return copy(context, value)
-    length = _Array(context, value.args[0], context.facts_of(value)[0]).length()
-    room = constant(len(added) + _spare_room(context, value))
-    result = context.describe(
-        context.emit(ops.COPY_RANGE, [value.args[0], constant(0), length, room]), context.fact_of(value)
-    )
-    _Array(context, result, context.fact_of(value)).append(added, length)
+        return copy(context, value) if value.op is ops.CONCATENATE else context.generic(value)
+    head = _Array(context, first, context.facts_of(value)[0])
+    length = head.length()
+
+    def roomier_copy() -> Value:
+        return context.emit(
+            ops.COPY_RANGE, [first, constant(0), length, constant(len(added) + _spare_room(context, value))]
+        )
+
+    if value.op is ops.CONCATENATE:
+        result: Value | None = roomier_copy()
+    else:
+        full = Fallback(context, roomier_copy, cold=False)
+        longer = context.emit(unchecked.INT_ADD, [length, constant(len(added))])
+        full.require(context.emit(unchecked.HAS_ROOM, [head.items, longer]))
+        result = full.join(head.items)
+    assert result
+    _Array(context, context.describe(result, context.fact_of(value)), context.fact_of(value)).append(added, length)
     return result
 
 

@@ -12,12 +12,12 @@ FAST_NURSERY_START = 0x03800000
 # Where rom/gba.ld puts the runtime's variables that generated code uses, and then the program's own.
 RUNTIME_ADDRESSES = {
     "pit_nursery": IWRAM_START,
-    "pit_stack_shift": IWRAM_START + 8,
     "pit_barrier_floor": IWRAM_START + 20,
+    "pit_stack_shift": IWRAM_START + 28,
 }
 # And those that the emulator reads, in words from the start of IWRAM.
 FRAME_NUMBER_WORD, DIGEST_NOTES_WORD = 3, 4
-NEAR_START = IWRAM_START + 28
+NEAR_START = IWRAM_START + 32
 
 # The top of IWRAM: the BIOS's 256 bytes, and as many below them for the interrupt stack to grow into.
 SYSTEM_BYTES = 512
