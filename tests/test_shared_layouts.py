@@ -65,8 +65,7 @@ AGREEMENTS = {
     },
     "core/table.h": {
         "PIT_KEEPS_ORDER": encoding.KEEPS_ORDER,
-        "PIT_HAS_ORDER_WORD": encoding.HAS_ORDER_WORD,
-        "PIT_ORDER_DIGIT_BITS": encoding.ORDER_DIGIT_BITS,
+        "PIT_ORDER_WORD": encoding.ORDER_WORD,
         "PIT_HAS_RANKS": encoding.HAS_RANKS,
         "PIT_PLAIN_HASH": encoding.PLAIN_HASH,
         "PIT_CODE_MULTIPLIER": encoding.CODE_MULTIPLIER,

@@ -50,8 +50,7 @@ TABLE_INDEX_OFFSET = 20
 
 KEEPS_ORDER = 1  # the flags of a PitShape
 HAS_RANKS = 2
-HAS_ORDER_WORD = 4
-ORDER_DIGIT_BITS = 5
+ORDER_WORD = 4
 
 MAX_ARGUMENTS = 4
 MOST_LINEAR_KEYS = 16  # a larger shape has an index

@@ -93,7 +93,7 @@ class Layout:
             first_field = 1 + shape.has_prototype
             late = [key for key in shape.keys if shape.is_late(key)]
             flags = shape.keeps_order * encoding.KEEPS_ORDER | (shape.order is not None) * encoding.HAS_RANKS
-            flags |= shape.has_order_word * encoding.HAS_ORDER_WORD
+            flags |= shape.order_words * encoding.ORDER_WORD
             details = first_field | flags << 8 | len(late) << 16
             words = [shape.words, details, *map(self.constant, shape.keys)]
             if len(shape.keys) > encoding.MOST_LINEAR_KEYS:

@@ -34,7 +34,7 @@ class Shape(NamedTuple):
     # their slots hold Marker.DELETED while they are absent.
     order: tuple[str, ...] | None = None
     keeps_order: bool = True  # if not, the program never lists the keys, and a late one may be there from the start
-    has_order_word: bool = False  # a last word, and not a table, notes the order that the late keys came in
+    order_words: int = 0  # so many at its end, and not a table, note the order that the late keys came in
     is_reusable: bool = False  # one place alone holds each such record: see streamline/reuse/records.py
 
     @property
@@ -46,7 +46,7 @@ class Shape(NamedTuple):
 
     @property
     def words(self) -> int:
-        return 1 + self.has_prototype + len(self.keys) + self.has_order_word
+        return 1 + self.has_prototype + len(self.keys) + self.order_words
 
     def word_of(self, key: str) -> int:
         return 1 + self.has_prototype + self.keys.index(key)

@@ -114,6 +114,8 @@ OBJECT_IS_STONE = Op("object_is_stone", (OBJECT,), LOGICAL, READS)
 # aux: Shape. The record has that shape and no table. It may be stone.
 HAS_SHAPE = Op("has_shape", (RECORD,), LOGICAL, READS)
 WAS_MADE_AS = Op("was_made_as", (RECORD,), LOGICAL)  # the same, but it may have a table
+# ADD_LATE_KEY, in the native lanes, for a record that lists its late keys itself. aux: the word at which it does.
+LIST_LATE_KEY = Op("list_late_key", (RECORD, INT), 0, WRITES)
 HAS_CODE = Op("has_code", (FUNCTION,), LOGICAL)  # aux: Function
 
 # At an address that a search of a table gave.

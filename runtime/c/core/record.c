@@ -124,12 +124,7 @@ __attribute__((noinline)) static bool fill_late_field(Value record, Value key, V
   if (!is_late(shape, position)) return false;
   PIT_ROOTS(&record, &value);
   uint32_t word = shape->first_field + position;
-  if (shape->flags & PIT_HAS_ORDER_WORD) {
-    Value *order = &pit_words(record)[shape->words - 1];
-    *order = *order << PIT_ORDER_DIGIT_BITS | pit_from_int((int32_t)word);
-  } else if (shape->flags & PIT_KEEPS_ORDER) {
-    pit_add_late_key(record, pit_from_int((int32_t)word));
-  }
+  if (shape->flags & PIT_KEEPS_ORDER) pit_add_late_key(record, pit_from_int((int32_t)word));
   pit_store(&pit_words(record)[word], value);
   return true;
 }
@@ -162,19 +157,17 @@ PIT_INLINE Value late_key(const PitShape *shape, const PitTableEntry *entry) {
   return shape->keys[pit_to_int(entry->value) - shape->first_field];
 }
 
-PIT_INLINE uint32_t order_digits(Value record, const PitShape *shape) {
-  return shape->flags & PIT_HAS_ORDER_WORD ? (uint32_t)pit_to_int(pit_words(record)[shape->words - 1]) : 0;
+/* Of the late keys that the record itself lists. */
+PIT_INLINE uint32_t listed_count(Value record, const PitShape *shape) {
+  return pit_order_words(shape) ? *pit_order_of(record, shape) / 2 : 0;
 }
 
-PIT_INLINE uint32_t digit_count(uint32_t digits) {
-  uint32_t count = 0;
-  for (; digits; digits >>= PIT_ORDER_DIGIT_BITS) count++;
-  return count;
-}
-
-/* The word of the late field that has so many after it. */
-PIT_INLINE uint32_t late_word(uint32_t digits, uint32_t later) {
-  return (digits >> later * PIT_ORDER_DIGIT_BITS) % (1u << PIT_ORDER_DIGIT_BITS);
+/* Gives the end of what it wrote. */
+PIT_INLINE Value *list_late_keys(const uint8_t *order, const PitShape *shape, Value *next) {
+  const uint32_t *keys = shape->keys;
+  uint32_t first_field = shape->first_field;
+  for (const uint8_t *last = order + *order / 2; order != last;) *next++ = keys[*++order / 2 - first_field];
+  return next;
 }
 
 PIT_QUICK bool pit_record_next(Value record, uint32_t *cursor, Value *key, Value *value) {
@@ -187,15 +180,14 @@ PIT_QUICK bool pit_record_next(Value record, uint32_t *cursor, Value *key, Value
     *value = pit_words(record)[shape->first_field + position];
     if (*value != PIT_DELETED) return true;
   }
-  uint32_t digits = order_digits(record, shape), end = count + digit_count(digits);
-  if (*cursor < end) {
-    uint32_t word = late_word(digits, end - ++*cursor);
+  if (*cursor < count + listed_count(record, shape)) {
+    uint32_t word = pit_order_of(record, shape)[++*cursor - count] / 2;
     *key = shape->keys[word - shape->first_field];
     *value = pit_words(record)[word];
     return true;
   }
   const PitKeyTable *table = pit_header_table(header);
-  if (!table || digits) return false;
+  if (!table || pit_order_words(shape)) return false;
   const PitTableEntry *entry = pit_table_entries(table) + (*cursor - count);
   for (; entry < pit_table_end(table); entry++) {
     ++*cursor;
@@ -211,9 +203,7 @@ PIT_QUICK bool pit_record_next(Value record, uint32_t *cursor, Value *key, Value
 uint32_t pit_record_count(Value record) {
   const PitShape *shape = pit_header_shape(pit_header(record));
   const PitKeyTable *table = pit_record_table(record);
-  if (!table || shape->flags & PIT_HAS_ORDER_WORD) {
-    return pit_early_count(shape) + digit_count(order_digits(record, shape));
-  }
+  if (!table || pit_order_words(shape)) return pit_early_count(shape) + listed_count(record, shape);
   uint32_t count = pit_table_count(table);
   for (uint32_t rank = 0; rank < pit_early_count(shape); rank++) {
     count += pit_words(record)[shape->first_field + pit_position_by_rank(shape, rank)] != PIT_DELETED;
@@ -248,7 +238,7 @@ PIT_WARM Value pit_copy_record(Value source) {
   Value copy = PIT_NULL;
   PIT_ROOTS(&source, &copy);
   const PitShape *shape = pit_header_shape(pit_header(source));
-  if (PIT_RARELY(shape->flags & PIT_HAS_ORDER_WORD)) { /* it came in a message, and its copy may gain any key */
+  if (PIT_RARELY(pit_order_words(shape))) { /* it came in a message, and its copy may gain any key */
     copy = pit_meme(pit_record_prototype(source));
     return add_fields(copy, source);
   }
@@ -288,36 +278,47 @@ PIT_WARM_RARE static Value list_any_keys(Value record) {
     uint32_t position = pit_position_by_rank(shape, rank);
     if (pit_words(record)[shape->first_field + position] != PIT_DELETED) *next++ = shape->keys[position];
   }
-  uint32_t digits = order_digits(record, shape);
-  for (uint32_t left = digit_count(digits); left--;) {
-    *next++ = shape->keys[late_word(digits, left) - shape->first_field];
-  }
+  if (pit_order_words(shape)) next = list_late_keys(pit_order_of(record, shape), shape, next);
   if (pit_record_table(record)) list_table_keys(pit_record_table(record), shape, next);
   return keys;
 }
 
-/* The keys of a record that was made empty, or that has not changed, go straight into the nursery with no need to count
- * them first. */
-PIT_WARM_LONG Value pit_stored_keys(Value record) {
-  if (!pit_value_is_record(record)) return list_any_keys(record);
-  uint32_t header = pit_header(record);
-  const PitShape *shape = pit_header_shape(header);
-  Value *first = (Value *)((uintptr_t)pit_nursery_next() + sizeof(PitArray)); /* there may be no nursery */
-  if (!(header & 1)) {
-    uint32_t count = pit_early_count(shape);
-    uint32_t reordering = count ? PIT_HAS_RANKS | PIT_HAS_ORDER_WORD : PIT_HAS_ORDER_WORD;
-    bool is_simple = count <= PIT_SHAPE_LINEAR_KEYS && !(shape->flags & reordering);
-    if (!is_simple || !pit_nursery_has(sizeof(PitArray) + count * sizeof(Value))) return list_any_keys(record);
-    for (uint32_t position = 0; position < count; position++) first[position] = shape->keys[position];
-    return pit_take_array(count);
-  }
-  const PitKeyTable *table = pit_sure_table(header);
-  uint32_t most_bytes = (uint32_t)table->end / 2 + sizeof(PitArray);
-  bool has_fields = pit_early_count(shape) || shape->flags & PIT_HAS_ORDER_WORD;
-  if (has_fields || most_bytes >= PIT_LARGE_OBJECT_BYTES || !pit_nursery_has(most_bytes)) {
+PIT_INLINE Value *next_elements(void) { return (Value *)((uintptr_t)pit_nursery_next() + sizeof(PitArray)); }
+
+/* The next three write straight into the nursery, with no need to count the keys first. */
+PIT_WARM static Value list_shape_keys(Value record, const PitShape *shape) {
+  uint32_t count = pit_early_count(shape);
+  bool is_simple = count <= PIT_SHAPE_LINEAR_KEYS && !(count && shape->flags & PIT_HAS_RANKS);
+  if (PIT_RARELY(!is_simple || !pit_nursery_has(sizeof(PitArray) + count * sizeof(Value)))) return list_any_keys(record);
+  for (uint32_t position = 0; position < count; position++) next_elements()[position] = shape->keys[position];
+  return pit_take_array(count);
+}
+
+PIT_WARM static Value list_gained_keys(Value record, const PitShape *shape) {
+  if (PIT_RARELY(pit_early_count(shape) || !pit_nursery_has(sizeof(PitArray) + shape->words * sizeof(Value)))) {
     return list_any_keys(record);
   }
+  Value *first = next_elements();
+  return pit_take_array((uint32_t)(list_late_keys(pit_order_of(record, shape), shape, first) - first));
+}
+
+PIT_WARM static Value list_keys_with_table(Value record, const PitKeyTable *table) {
+  const PitShape *shape = (const PitShape *)(uintptr_t)table->shape;
+  uint32_t most_bytes = (uint32_t)table->end / 2 + sizeof(PitArray);
+  bool has_fields = pit_early_count(shape) || pit_order_words(shape);
+  if (PIT_RARELY(has_fields || most_bytes >= PIT_LARGE_OBJECT_BYTES || !pit_nursery_has(most_bytes))) {
+    return list_any_keys(record);
+  }
+  Value *first = next_elements();
   return pit_take_array((uint32_t)(list_table_keys(table, shape, first) - first));
+}
+
+PIT_WARM_LONG Value pit_stored_keys(Value record) {
+  if (PIT_RARELY(!pit_value_is_record(record))) return list_any_keys(record);
+  uint32_t header = pit_header(record);
+  if (header & 1) return list_keys_with_table(record, pit_sure_table(header));
+  const PitShape *shape = pit_header_shape(header);
+  return pit_order_words(shape) ? list_gained_keys(record, shape) : list_shape_keys(record, shape);
 }
 
 PIT_WARM static Value spell_numerals(Value keys) {

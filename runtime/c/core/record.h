@@ -12,13 +12,18 @@
 #define PIT_KEEPS_ORDER 1
 /* Last come the keys' positions once more: those of the early keys, in the order that programs see, then the late. */
 #define PIT_HAS_RANKS 2
-/* The record ends in a small integer that lists the late keys in place of a table: the word of each is a digit, with the
- * latest lowest. Such a record never loses a key, or gains one that its shape lacks. */
-#define PIT_HAS_ORDER_WORD 4
-#define PIT_ORDER_DIGIT_BITS 5
+/* The rest of the flags count the words at the record's end that list the late keys in place of a table. Their first
+ * byte is the number of keys, and each of the next is a key's word. All are doubled, so the words read as numbers.
+ * Such a record never loses an early key, or gains one that its shape lacks. */
+#define PIT_ORDER_WORD 4
+
+PIT_INLINE uint32_t pit_order_words(const PitShape *shape) { return shape->flags / PIT_ORDER_WORD; }
+PIT_INLINE uint8_t *pit_order_of(Value record, const PitShape *shape) {
+  return (uint8_t *)(pit_words(record) + shape->words - pit_order_words(shape));
+}
 
 PIT_INLINE uint32_t pit_key_count(const PitShape *shape) {
-  return shape->words - shape->first_field - shape->flags / PIT_HAS_ORDER_WORD;
+  return shape->words - shape->first_field - pit_order_words(shape);
 }
 PIT_INLINE uint32_t pit_early_count(const PitShape *shape) { return pit_key_count(shape) - shape->late_keys; }
 

@@ -251,6 +251,13 @@ PIT_WARM static void grow_and_add_late(Value record, Value word) {
 }
 
 PIT_WARM void pit_add_late_key(Value record, Value word) {
+  const PitShape *shape = pit_header_shape(pit_header(record));
+  if (pit_order_words(shape)) {
+    uint8_t *order = pit_order_of(record, shape);
+    *order += 2;
+    order[*order / 2] = (uint8_t)word;
+    return;
+  }
   PitKeyTable *table = pit_record_table(record);
   if (!has_room(table)) return grow_and_add_late(record, word);
   PitTableEntry *entry = pit_table_end(table);
@@ -258,8 +265,20 @@ PIT_WARM void pit_add_late_key(Value record, Value word) {
   *entry = (PitTableEntry){PIT_LATE_KEY, word};
 }
 
+PIT_INLINE void remove_from_order(uint8_t *order, uint32_t word) {
+  uint8_t *place = order + *order / 2;
+  *order -= 2;
+  for (uint32_t moving = *place; moving != word;) {
+    uint32_t earlier = *--place;
+    *place = (uint8_t)moving;
+    moving = earlier;
+  }
+}
+
 /* The index knows nothing of late keys, so those that follow can close the gap. */
 PIT_WARM void pit_remove_late_key(Value record, Value word) {
+  const PitShape *shape = pit_header_shape(pit_header(record));
+  if (pit_order_words(shape)) return remove_from_order(pit_order_of(record, shape), (uint32_t)word);
   PitKeyTable *table = pit_record_table(record);
   PitTableEntry *last = pit_table_end(table) - 1, *entry = last;
   while (entry->value != word || entry->key != PIT_LATE_KEY) entry--;

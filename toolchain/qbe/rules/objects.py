@@ -76,6 +76,16 @@ def _has_shape(context: Context, value: Value) -> Comparison:
     )
 
 
+@rule(unchecked.LIST_LATE_KEY)
+def _list_late_key(context: Context, value: Value) -> None:
+    """The count and the word are doubled, as the tagged ones are."""
+    order = context.field_address(context.word(value.args[0]), value.aux)
+    count = context.binary("add", context.emit("loadub", order), encoding.small_integer(1))
+    context.store(count, order, "b")
+    place = context.emit("add", order, context.widen(context.binary("shr", count, 1)), type="l")
+    context.store(context.word(value.args[1]), place, "b")
+
+
 @rule(ops.NEW_CELL)
 def _new_cell(context: Context, value: Value) -> Temp:
     cell = _allocate(context, 2)

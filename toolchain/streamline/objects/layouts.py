@@ -8,20 +8,19 @@ it inherits. The shape remembers the order that the program must see.
 
 from collections import Counter
 
-from toolchain.layout.encoding import ORDER_DIGIT_BITS
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape
 from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Value
 from toolchain.streamline.analysis.merges import plain_shapes
-from toolchain.streamline.analysis.origins import COPIED, DELETED, INSPECTED, KEYED, LISTED, MOST_NAMED_KEYS, Origin
+from toolchain.streamline.analysis.origins import COPIED, INSPECTED, KEYED, LISTED, MOST_NAMED_KEYS, Origin
 from toolchain.streamline.analysis.solver import Solver
 
 MOST_TESTS = 8  # of shapes, at one use
 _MOST_RESERVED = 16
-_ORDER_BASE = 1 << ORDER_DIGIT_BITS
-_MOST_IN_ORDER = k.INT_MAX.bit_length() // ORDER_DIGIT_BITS
+_MOST_BESIDE_TABLE = 6  # late fields, where the table must list them as well
+_MOST_LISTED_WORDS = 128  # so that a field's position, doubled, fits in a byte
 _MOST_SHARED = 16  # fields, for records that meet at a computed key to have them all
 _FEW_RECORDS = 64  # from one literal: these may have a slot for each key that is named
 _ORDER_SHOWS = INSPECTED | LISTED
@@ -43,7 +42,8 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
         if origin.maker and not origin.marks & COPIED and _is_made_inline(solver, origin.maker):
             is_dictionary = origin.contents.fact.kinds and not shape.keys
             gained = [key for key in origin.written if key not in shape.keys and not is_dictionary]
-            most = _MOST_IN_ORDER if origin.marks & _ORDER_SHOWS else _MOST_RESERVED
+            needs_table = origin.contents.fact.kinds or len(gained) > _MOST_RESERVED
+            most = _MOST_BESIDE_TABLE if origin.marks & _ORDER_SHOWS and needs_table else _MOST_RESERVED
             free[origin] = [*shape.keys, *gained[: MOST_NAMED_KEYS if origin.maker in made_rarely else most]]
     candidates = sum(origin.bit for origin in free)
     inherited = _inherited_reads(solver, candidates)
@@ -74,15 +74,15 @@ def _layout(solver: Solver, origin: Origin, made: Shape, keys: tuple[str, ...]) 
     layout = made._replace(keys=keys)
     if early == keys:
         return layout
-    has_order_word = shows_order and _order_fits_a_word(origin, layout, len(keys) - len(early))
-    return layout._replace(order=early, keeps_order=shows_order, has_order_word=has_order_word)
+    # A byte for each late key, and one for their number.
+    order_words = (len(keys) - len(early)) // 4 + 1 if shows_order and _can_list_order(origin, layout, early) else 0
+    return layout._replace(order=early, keeps_order=shows_order, order_words=order_words)
 
 
-def _order_fits_a_word(origin: Origin, layout: Shape, late_count: int) -> bool:
-    """It holds the position of each late field as a digit. Nothing may be deleted, or kept in a table."""
-    if origin.contents.fact.kinds or origin.deleted or origin.marks & DELETED:
+def _can_list_order(origin: Origin, layout: Shape, early: tuple[str, ...]) -> bool:
+    if origin.contents.fact.kinds or any(map(origin.may_lose, early)):
         return False
-    return set(origin.written) <= set(layout.keys) and late_count <= _MOST_IN_ORDER and layout.words <= _ORDER_BASE
+    return set(origin.written) <= set(layout.keys) and layout.words <= _MOST_LISTED_WORDS
 
 
 def _is_made_inline(solver: Solver, maker: Value) -> bool:

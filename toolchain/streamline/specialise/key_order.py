@@ -1,17 +1,12 @@
 """Note the order in which a record gains its late fields, where the program can tell."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from toolchain.layout.encoding import ORDER_DIGIT_BITS
-from toolchain.mcode import kinds as k
 from toolchain.mcode import unchecked
-from toolchain.mcode.ir import Value, constant
+from toolchain.mcode.ir import Value
 from toolchain.mcode.primitives.tables import ADD_LATE_KEY
-from toolchain.streamline.analysis.facts import integers
 from toolchain.streamline.analysis.origins import Origin
 from toolchain.streamline.edit import Fallback
-from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.shapes import has_fixed_keys, require_occupied
 
@@ -23,37 +18,27 @@ class Store(NamedTuple):
     keys: list[str]  # that the word may be for
 
 
-def are_noted_in_tables(context: Specialiser, origins: list[Origin], keys: list[str]) -> bool:
-    """Whether every slot that they have for these keys is late, and is listed in the table once it is filled."""
+def are_all_noted(context: Specialiser, origins: list[Origin], keys: list[str]) -> bool:
+    """Whether every slot that they have for these keys is late, and is listed once it is filled."""
     layouts = [context.knowledge.layouts[origin] for origin in origins if origin.in_heap]
-    slots = [(layout, key) for layout in layouts for key in keys if key in layout.keys]
-    return all(each.keeps_order and not each.has_order_word and each.is_late(key) for each, key in slots)
+    return all(each.keeps_order and each.is_late(key) for each in layouts for key in keys if key in each.keys)
 
 
 def note_if_vacant(context: Specialiser, store: Store, loaded: Value, generic: Fallback) -> None:
     """What must come before a store, given what the slot holds. The runtime does it if the origins do not agree how."""
-    if are_noted_in_tables(context, store.origins, store.keys):
-        vacant = Fallback(context, lambda: context.emit(ADD_LATE_KEY, [store.record, store.word]), cold=False)
-    elif note := _in_order_word(context, store):
-        vacant = Fallback(context, note, cold=False)
+    if (first_word := _place_of_order(context, store)) and not context.knowledge.for_interpreter:
+        op, aux = unchecked.LIST_LATE_KEY, first_word
+    elif are_all_noted(context, store.origins, store.keys):
+        op, aux = ADD_LATE_KEY, 0
     else:
-        vacant = generic
+        return require_occupied(context, loaded, generic)
+    vacant = Fallback(context, lambda: context.emit(op, [store.record, store.word], aux or None), cold=False)
     require_occupied(context, loaded, vacant)
-    if vacant is not generic:
-        vacant.join(None)
+    vacant.join(None)
 
 
-def _in_order_word(context: Specialiser, store: Store) -> Callable[[], None] | None:
-    gaining = [origin for origin in store.origins if not has_fixed_keys(context, origin)]
-    layouts = [context.knowledge.layouts[origin] for origin in gaining]
-    if not layouts or not all(each.has_order_word and each.words == layouts[0].words for each in layouts):
-        return None
-    keys = dict.fromkeys(key for each in layouts for key in each.keys if each.is_late(key))
-    slot = unchecked.Slot(layouts[0].words - 1, context.memory.of(gaining, *keys, places.ANY_FIELD))
-
-    def note() -> None:
-        order = context.load(store.record, gaining, slot.word, slot.memory, integers(0, k.INT_MAX))
-        shifted = context.emit(unchecked.INT_MULTIPLY, [order, constant(1 << ORDER_DIGIT_BITS)])
-        context.emit(unchecked.STORE_SLOT, [store.record, context.emit(unchecked.INT_ADD, [shifted, store.word])], slot)
-
-    return note
+def _place_of_order(context: Specialiser, store: Store) -> int:
+    """The word at which each of the records lists its late keys, or zero."""
+    layouts = [context.knowledge.layouts[origin] for origin in store.origins if not has_fixed_keys(context, origin)]
+    places = {each.order_words and each.words - each.order_words for each in layouts}
+    return places.pop() if len(places) == 1 else 0

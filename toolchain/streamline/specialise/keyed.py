@@ -17,7 +17,7 @@ from toolchain.streamline.edit import Fallback, identity
 from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.fields_by_key import FieldsByKey
-from toolchain.streamline.specialise.key_order import Store, are_noted_in_tables, note_if_vacant
+from toolchain.streamline.specialise.key_order import Store, are_all_noted, note_if_vacant
 from toolchain.streamline.specialise.shapes import (
     dispatch,
     has_fixed_keys,
@@ -122,7 +122,7 @@ class _Access:
         return any(is_filled_in_order(self.context, origin, key) for origin in self.origins for key in self.fields.keys)
 
     def notes_keys(self) -> bool:
-        return self.keeps_order() and are_noted_in_tables(self.context, self.origins, self.fields.keys)
+        return self.keeps_order() and are_all_noted(self.context, self.origins, self.fields.keys)
 
     def may_be_vacant(self) -> bool:
         return any(may_be_vacant(self.context, origin, key) for origin in self.origins for key in self.fields.keys)

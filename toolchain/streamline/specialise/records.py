@@ -234,7 +234,7 @@ def _make(context: Specialiser, origin: Origin, contents: list[Value]) -> Value:
         elif key not in fields:
             inherited = _read(context, prototype[0], origin.prototype.fact, key) if prototype else None
             fields[key] = inherited or constant(None)
-    order = [constant(0)] * layout.has_order_word
+    order = [constant(0)] * layout.order_words
     made = context.emit(ops.NEW_RECORD, [*prototype, *(fields[key] for key in layout.keys), *order], layout)
     return context.describe(made, origin.fact)
 

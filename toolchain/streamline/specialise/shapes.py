@@ -40,7 +40,7 @@ def never_has_table(context: Specialiser, origin: Origin) -> bool:
     if has_fixed_keys(context, origin):
         return True
     layout = context.knowledge.layouts[origin]
-    return layout.has_order_word or not layout.keeps_order
+    return bool(layout.order_words) or not layout.keeps_order
 
 
 def may_be_vacant(context: Specialiser, origin: Origin, key: str) -> bool:
