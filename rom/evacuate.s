@@ -33,13 +33,15 @@ copy .req r11
   cmp\condition last_young, r3, ror #3
 .endm
 
-/* void pit_forward_slots(slot, end, drains) */
+/* void pit_forward_slots(slot, end, drains, later) */
 routine pit_forward_slots
-  push {r2, r4-r11, lr}
+  push {r1-r11, lr}
   ldr minor, =pit_minor
   ldmia minor, {young_key, last_young, staying_end, watermark}
   mov slot, r0
   mov end, r1
+  cmp slot, end
+  beq .Ldrain
 .Lscan:
   ldr r2, [slot], #4
   test_young r2
@@ -101,11 +103,10 @@ routine pit_forward_slots
 
 .Ldrain:
   ldr r0, [minor, #PENDING]
-  ldr r1, [sp]
+  ldr r1, [sp, #4]
   cmp r0, #0
   cmpne r1, #0
-  popeq {r2, r4-r11, lr}
-  bxeq lr
+  beq .Lnext_run
   ldmia r0, {r1, r2}
   str r2, [minor, #PENDING]
   ldr r0, [r1, #-3]!
@@ -127,6 +128,26 @@ routine pit_forward_slots
   cmp r2, #0
   addne slot, r1, #12
   addne end, slot, r2, lsl #1
+  b .Lscan
+
+.Lnext_run:
+  ldmia sp, {r1-r3}
+  cmp r3, #0
+  addeq sp, sp, #12
+  popeq {r4-r11, lr}
+  bxeq lr
+1:
+  lsrs r3, r3, #1
+  add r1, r1, #4
+  bcc 1b
+  sub slot, r1, #4
+2:
+  tst r3, #1
+  lsrne r3, r3, #1
+  addne r1, r1, #4
+  bne 2b
+  mov end, r1
+  stmia sp, {r1-r3}
   b .Lscan
 
 .Lremember:
@@ -159,8 +180,10 @@ routine pit_forward_slots
 .Lnot_plain:
   and r3, r1, #3
   cmp r3, #3
-  subeq r0, r1, #3 /* a husk */
-  beq .Lfound
+  andeq r2, r2, #STONE /* a husk */
+  addeq r2, r2, r1
+  subeq r2, r2, #2
+  beq .Lmoved
   tst r1, #1
   tsteq r2, #STONE
   bne .Lin_c
@@ -189,7 +212,6 @@ routine pit_forward_slots
   bls .Lshort
 .Lin_c:
   bl pit_move
-.Lfound:
   ldr r2, [slot, #-4]
   and r2, r2, #STONE
   add r2, r2, r0

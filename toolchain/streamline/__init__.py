@@ -25,6 +25,7 @@ from toolchain.streamline.texts.appends import append_in_place
 from toolchain.streamline.texts.chains import join_chains
 from toolchain.streamline.texts.characters import use_code_points
 from toolchain.streamline.texts.foreseen import read_foreseen_texts
+from toolchain.streamline.texts.lists import split_literals
 from toolchain.streamline.texts.numerals import defer_spelling
 from toolchain.streamline.texts.pieces import read_characters_in_place, skip_pieces
 
@@ -137,7 +138,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
 
 
 def streamline(program: Program, options: BuildOptions, after_pass: Callable[[str], None]) -> None:
-    for expand in (expand_tiny_intrinsics, expand_callbacks):
+    for expand in (split_literals, expand_tiny_intrinsics, expand_callbacks):
         expand(program.functions)
         after_pass(expand.__name__)
     runs_owed = 0

@@ -17,6 +17,7 @@ from toolchain.streamline.edit import Fallback, Rewriter, keep_only_edge, padded
 from toolchain.streamline.quotients import divide_as_integers
 from toolchain.streamline.texts.characters import expose_characters
 from toolchain.streamline.texts.foreseen import ForeseenJoins
+from toolchain.streamline.texts.lists import find_by_key
 from toolchain.streamline.tidy import drop_unreachable, tidy
 
 _MOST_DISPATCHED = 6  # past this many callees, an indirect call beats testing for each
@@ -75,6 +76,7 @@ class Folder(Rewriter):
             return simpler
         if foreseen := self._joins.rewrite(self, value, self.harmless):
             return foreseen
+        find_by_key(value, self.origins, facts)
         expose_characters(self, value, self.origins, facts)
         divide_as_integers(self.solver, self, value)
         return self.keep(value)

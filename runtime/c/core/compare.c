@@ -5,13 +5,16 @@ PIT_WARM_RARE static uint32_t are_equal_by_points(Value left, Value right) {
   return pit_text_compare(left, right) == 0;
 }
 
-PIT_WARM_RARE uint32_t pit_text_equal(Value left, Value right) {
+PIT_WARM uint32_t pit_same_characters(Value left, Value right) {
   const PitText *first = pit_to_pointer(left), *second = pit_to_pointer(right);
-  if (left == right) return true;
-  if (first->length != second->length) return false;
   /* A wide text has an odd word there, and so has a view. */
   if (PIT_RARELY((first->hash | second->hash) & 1)) return are_equal_by_points(left, right);
   return pit_same_words(first, second);
+}
+
+PIT_WARM_RARE uint32_t pit_text_equal(Value left, Value right) {
+  if (left == right) return true;
+  return pit_text_length(left) == pit_text_length(right) ? pit_same_characters(left, right) : false;
 }
 
 __attribute__((noinline)) static int compare_any(Value left, Value right) {

@@ -24,8 +24,7 @@ PIT_INLINE uint32_t pit_hash_words(const PitText *text, bool may_be_numeral) {
   int32_t spare_bits = 32 - (int32_t)hash * 8;
   for (; spare_bits < 0; spare_bits += 32) {
     hash = PIT_HASH_STEP(hash, word);
-    words++;
-    word = *words;
+    word = *++words;
   }
   word <<= spare_bits;
   if (may_be_numeral && PIT_RARELY((word >> 24) - '0' < 10)) return 0;

@@ -17,31 +17,36 @@ PIT_INLINE uint32_t find_word(PitKeyTable *table, Value key, uint32_t hash) {
   }
 }
 
-PIT_INLINE bool is_same_plain_text(Value stored, Value text, uint32_t hash) {
-  const PitText *other = pit_to_pointer(stored), *sought = pit_to_pointer(text);
-  if (PIT_RARELY(other->hash != hash)) return other->hash == (hash | 1) && pit_text_equal(stored, text);
-  return other->length == sought->length && pit_same_words(other, sought);
+/* For a view or a wide text, whether it is the one sought or one that is met. */
+__attribute__((noinline)) static uint32_t find_any_text(PitKeyTable *table, Value text) {
+  uint32_t hash = pit_text_hash(text), shift = pit_table_shift(table);
+  if (!(hash & PIT_PLAIN_HASH)) return find_word(table, hash, pit_number_hash(hash));
+  for (uint32_t slot = hash >> shift, contents; (contents = pit_read_slot(table, shift, slot));) {
+    Value *value = pit_slot_value(table, contents);
+    if (!pit_is_int(value[-1]) && pit_is_flat_text(value[-1]) && pit_text_equal(value[-1], text)) return address_of(value);
+    slot = pit_slot_below(slot, shift);
+  }
+  return 0;
 }
 
-/* If `is_plain`, the text is flat and narrow. */
-PIT_INLINE uint32_t find_characters(PitKeyTable *table, Value text, uint32_t hash, bool is_plain) {
-  uint32_t shift = pit_table_shift(table);
-  for (uint32_t slot = hash >> shift;; slot = pit_slot_below(slot, shift)) {
-    uint32_t contents = pit_read_slot(table, shift, slot);
+/* For one that is flat and narrow, and no numeral. */
+PIT_INLINE uint32_t find_plain_text(PitKeyTable *table, Value text, uint32_t hash) {
+  const PitText *sought = pit_to_pointer(text);
+  for (uint32_t slot = hash >> pit_table_shift(table);; slot--) {
+    uint32_t contents = pit_read_slot(table, pit_table_shift(table), slot);
     if (!contents) return 0;
     Value *value = pit_slot_value(table, contents);
     Value stored = value[-1];
     if (stored == text) return address_of(value);
-    if (PIT_RARELY(pit_is_int(stored) || !pit_is_flat_text(stored))) continue;
-    if (is_plain ? is_same_plain_text(stored, text, hash) : pit_text_equal(stored, text)) return address_of(value);
+    if (!PIT_RARELY(pit_is_int(stored) || !pit_is_flat_text(stored))) {
+      const PitText *other = pit_to_pointer(stored);
+      if (((uint32_t)other->hash & ~1u) == hash) {
+        if (PIT_RARELY(other->hash & 1)) return find_any_text(table, text);
+        if (other->length == sought->length && pit_same_words(other, sought)) return address_of(value);
+      }
+    }
+    if (PIT_RARELY(!slot)) slot = (UINT32_MAX >> pit_table_shift(table)) + 1;
   }
-}
-
-/* For a view or a wide text. */
-__attribute__((noinline)) static uint32_t find_any_text(Value record, Value text) {
-  uint32_t hash = pit_text_hash(text);
-  return hash & PIT_PLAIN_HASH ? find_characters(pit_record_table(record), text, hash, false)
-                               : pit_find_numeral(record, hash);
 }
 
 PIT_WARM uint32_t pit_find_text(Value record, Value text) {
@@ -54,9 +59,9 @@ PIT_WARM uint32_t pit_find_text(Value record, Value text) {
     if (PIT_RARELY(!hash)) hash = pit_hash_any(text);
   }
   if (PIT_RARELY((hash & (PIT_PLAIN_HASH | 1)) != PIT_PLAIN_HASH)) {
-    return hash & 1 ? find_any_text(record, text) : pit_find_numeral(record, hash);
+    return hash & 1 ? find_any_text(pit_sure_table(header), text) : pit_find_numeral(record, hash);
   }
-  return find_characters(pit_sure_table(header), text, hash, true);
+  return find_plain_text(pit_sure_table(header), text, hash);
 }
 
 PIT_WARM uint32_t pit_find_numeral(Value record, Value code) {

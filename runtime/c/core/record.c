@@ -332,6 +332,29 @@ PIT_WARM static Value spell_numerals(Value keys) {
   return keys;
 }
 
+__attribute__((noinline)) static Value list_dictionary_slowly(Value record, Value spells) {
+  Value keys = list_any_keys(record);
+  return spells == PIT_TRUE ? spell_numerals(keys) : keys;
+}
+
+PIT_WARM_LONG Value pit_dictionary_keys(Value record, Value spells) {
+  uint32_t header = pit_header(record);
+  Value *first = next_elements(), *next = first, tags = 1;
+  if (header & 1) {
+    const PitKeyTable *table = pit_sure_table(header);
+    uint32_t end = (uint32_t)table->end;
+    if (PIT_RARELY(end >= PIT_LARGE_OBJECT_BYTES || !pit_nursery_has(end))) return list_dictionary_slowly(record, spells);
+    for (const PitTableEntry *entry = pit_table_entries(table); (uintptr_t)entry - (uintptr_t)table < end; entry++) {
+      tags &= *next = entry->key;
+      if (*next != PIT_DELETED) next++;
+    }
+  } else if (PIT_RARELY(!pit_nursery_has(sizeof(PitArray)))) {
+    return list_dictionary_slowly(record, spells);
+  }
+  Value keys = pit_take_array((uint32_t)(next - first));
+  return PIT_RARELY(!tags && spells == PIT_TRUE) ? spell_numerals(keys) : keys;
+}
+
 PIT_WARM_LONG Value pit_keys(Value record) {
   Value keys = pit_stored_keys(record);
   const PitArray *listed = pit_to_pointer(keys);

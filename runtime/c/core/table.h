@@ -94,6 +94,8 @@ uint32_t pit_add_key(Value record, Value key, Value value);
 void pit_remove_entry(Value record, uint32_t found);
 /* As pit_keys, but with numerals as the table holds them. */
 Value pit_stored_keys(Value record);
+/* Either of those, for a record that is no message and whose shape has no keys. */
+Value pit_dictionary_keys(Value record, Value spells);
 /* Notes that the late key in that word has come, or has gone. */
 void pit_add_late_key(Value record, Value word);
 void pit_remove_late_key(Value record, Value word);

@@ -90,7 +90,7 @@ __attribute__((noinline)) static Value copy_part(Value text, uint32_t from, uint
   return copy;
 }
 
-/* For what is long, or shorter than two characters, or wide, or part of a view. */
+/* For what is long, or wide, or part of a view, or has no room in the nursery. */
 PIT_WARM_RARE static Value slice_any(Value text, uint32_t from, uint32_t length) {
   if (length >= LEAST_VIEW_LENGTH) {
     if (length == pit_text_length(text)) return text;

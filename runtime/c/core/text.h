@@ -102,9 +102,11 @@ void pit_text_seal(Value text);
 /* The same text, but never a view. */
 Value pit_text_flatten(Value text);
 
-/* These three never allocate. A hash's low bit is clear: see hash.h. */
+/* These never allocate. A hash's low bit is clear: see hash.h. */
 uint32_t pit_text_hash(Value text);
 uint32_t pit_text_equal(Value left, Value right);
+/* The same, for two of one length that are not empty. */
+uint32_t pit_same_characters(Value left, Value right);
 int32_t pit_text_compare(Value left, Value right);
 
 /* Building a text piece by piece, in linear time. The builder is one rooted variable, which only these may use:

@@ -22,8 +22,9 @@ struct {
 } pit_minor;
 _Static_assert(offsetof(__typeof__(pit_minor), pending) == 40, "as rom/evacuate.s has it");
 
-/* Moves the young objects that one or more slots point to and, if it `drains`, all that those reach. */
-void pit_forward_slots(Value *slot, Value *end, bool drains);
+/* Moves the young objects that slots point to and, if it `drains`, all that those reach. Each bit of `later` stands for
+ * one more slot, from `end` up. */
+void pit_forward_slots(Value *slot, Value *end, bool drains, uint32_t later);
 /* Gives a young object's new address, which is the old one if there was no room. */
 Value *pit_move(Value *object, uint32_t header);
 
@@ -61,7 +62,7 @@ __attribute__((noinline)) static Value *promote_elsewhere(uint32_t bytes) {
 
 /* A record's size is found through its table, so the table moves first. */
 __attribute__((noinline)) static uint32_t move_table(Value *record) {
-  pit_forward_slots(record, record + 1, false);
+  pit_forward_slots(record, record + 1, false, 0);
   return pit_object_words(record);
 }
 
@@ -139,7 +140,7 @@ PIT_HOT Value *pit_move(Value *object, uint32_t header) {
 }
 
 #ifndef PIT_GBA /* see rom/evacuate.s */
-void pit_forward_slots(Value *slot, Value *end, bool drains) {
+static void forward_run(Value *slot, Value *end, bool drains) {
   for (;;) {
     for (; slot < end; slot++) {
       if (!is_young(*slot)) continue;
@@ -157,6 +158,12 @@ void pit_forward_slots(Value *slot, Value *end, bool drains) {
     end = pit_slots_of(copy).end;
   }
 }
+
+void pit_forward_slots(Value *slot, Value *end, bool drains, uint32_t later) {
+  for (forward_run(slot, end, drains); later; later >>= 1, end++) {
+    if (later & 1) forward_run(end, end + 1, drains);
+  }
+}
 #endif
 
 /* No barrier must reach a root, and an actor's record and even the stack may lie in the pool. So a static stands in. */
@@ -164,7 +171,7 @@ PIT_HOT static void forward_root(Value *root) {
   if (!is_young(*root)) return;
   Value *slot = (Value *)((uintptr_t)&pit_minor.root + YOUNG_MIRROR); /* where it is quickly seen not to be old */
   *slot = *root;
-  pit_forward_slots(slot, slot + 1, true);
+  pit_forward_slots(slot, slot + 1, true, 0);
   *root = *slot;
 }
 
@@ -175,15 +182,12 @@ PIT_INLINE uint32_t still_young(const Value *slot, uint32_t bits) {
   return bits;
 }
 
-PIT_HOT static void forward_remembered(Value *slot, uint32_t bits) {
+PIT_HOT static void forward_while_marking(Value *slot, uint32_t bits) {
   /* A slot past the end of an array may point to an old object that has been freed, and must not be shaded. */
-  if (pit_current.is_marking) bits = still_young(slot, bits);
-  while (bits) {
-    for (; !(bits & 1); bits >>= 1) slot++;
-    Value *first = slot;
-    for (; bits & 1; bits >>= 1) slot++;
-    pit_forward_slots(first, slot, true);
-    if (pit_current.is_marking) pit_shade_slots(first, slot);
+  bits = still_young(slot, bits);
+  pit_forward_slots(slot, slot, true, bits);
+  for (; bits; bits >>= 1, slot++) {
+    if (bits & 1) pit_shade_slots(slot, slot + 1);
   }
 }
 
@@ -200,7 +204,13 @@ static void forward_cards(uint32_t card) {
     }
     page->is_dirty = false;
     for (uint32_t index = 0; index < PAGE_GROUPS; index++) {
-      if (bits[index]) forward_remembered(indexed_word((group + index) * 32), bits[index]);
+      if (!bits[index]) continue;
+      Value *first = indexed_word((group + index) * 32);
+      if (pit_current.is_marking) {
+        forward_while_marking(first, bits[index]);
+      } else {
+        pit_forward_slots(first, first, true, bits[index]);
+      }
     }
   }
 }

@@ -119,7 +119,10 @@ __attribute__((noinline)) static Value join_any(Value elements, Value separator)
 
 PIT_WARM_LONG Value pit_join_texts(Value elements, Value separator) {
   const PitArray *items = pit_items(elements);
-  if (!items->length) return PIT_EMPTY_TEXT;
+  if (PIT_RARELY(items->length <= pit_from_int(1))) {
+    if (!items->length) return PIT_EMPTY_TEXT;
+    if (pit_value_is_text(items->elements[0])) return items->elements[0];
+  }
   Value joined = separator == PIT_EMPTY_TEXT ? join_closely(items) : join_apart(items, separator);
   return PIT_RARELY(joined == PIT_NULL) ? join_any(elements, separator) : joined;
 }

@@ -6,6 +6,8 @@
 #include "core/primitives.h"
 #include "library/search.h"
 
+#define LONGEST_WORD 6
+
 PIT_WARM void pit_push_piece(const Value *pieces, Value text, uint32_t from, uint32_t to) {
   Value piece = pit_text_slice(text, from, to);
   pit_push(*pieces, piece);
@@ -100,11 +102,24 @@ PIT_INLINE Value split_narrow(const uint8_t *next, uint32_t length, uint32_t sep
   return PIT_NULL;
 }
 
-/* Most separators are one character. Null for an empty one. */
-PIT_WARM_LONG Value pit_split_at_text(Value text, Value separator) {
+/* Most separators are one character. */
+PIT_WARM_LONG static Value split_in_pieces(Value text, Value separator) {
   uint32_t point = pit_ascii_point(separator), length = pit_text_length(text);
   const uint8_t *characters = pit_narrow_characters(text);
   bool is_quick = point < 128 && characters && length <= PIT_LONGEST_QUICK_TEXT;
   Value pieces = PIT_RARELY(!is_quick) ? PIT_NULL : split_narrow(characters, length, point);
   return PIT_RARELY(pieces == PIT_NULL) ? split_any_at_text(text, separator) : pieces;
+}
+
+/* A word is often cut at a mark that it may not have, and is then its own only piece. Null for an empty separator. */
+PIT_WARM_LONG Value pit_split_at_text(Value text, Value separator) {
+  const PitText *flat = pit_to_pointer(text);
+  uint32_t point = pit_ascii_point(separator), length = pit_text_length(text);
+  if (length > LONGEST_WORD || point >= 128 || flat->hash & 1) return split_in_pieces(text, separator);
+  while (length--) {
+    if (flat->characters[length] == point) return split_in_pieces(text, separator);
+  }
+  if (PIT_RARELY(!pit_nursery_has(sizeof(PitArray) + sizeof(Value)))) return split_in_pieces(text, separator);
+  ((PitArray *)pit_nursery_next())->elements[0] = text;
+  return pit_take_array(1);
 }

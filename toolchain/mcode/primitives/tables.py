@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from toolchain.layout.numerals import Form
 from toolchain.mcode.effects import ALLOCATES, READS, WRITES, Op, primitive
-from toolchain.mcode.kinds import ANY, ARRAY, BITS, INT, RECORD, TEXT
+from toolchain.mcode.kinds import ANY, ARRAY, BITS, INT, LOGICAL, RECORD, TEXT
 
 # Each gives the address of the key's value in the record's table, or zero. Any allocation makes it stale.
 FIND_TEXT = primitive("find_text", (RECORD, TEXT), BITS, READS)  # aux: whether the text is likely a numeral
@@ -20,6 +20,8 @@ REMOVE_ENTRY = primitive("remove_entry", (RECORD, BITS), 0, WRITES)
 ADD_LATE_KEY = primitive("add_late_key", (RECORD, INT), 0, WRITES | ALLOCATES)
 REMOVE_LATE_KEY = primitive("remove_late_key", (RECORD, INT), 0, WRITES)
 STORED_KEYS = primitive("stored_keys", (ANY,), ARRAY, READS | ALLOCATES)  # as KEYS, but numerals may be codes
+# Either of those, for a record whose shape has no keys. The second operand says whether numerals are spelled.
+DICTIONARY_KEYS = primitive("dictionary_keys", (RECORD, LOGICAL), ARRAY, READS | ALLOCATES)
 
 
 class Template(NamedTuple):
@@ -35,3 +37,4 @@ KEY_TEXT = primitive("key_text", (ANY,), ANY, ALLOCATES)  # it spells a code, an
 
 TEXT_HASH = primitive("text_hash", (TEXT,), BITS)
 TEXT_EQUAL = primitive("text_equal", (TEXT, TEXT), BITS)
+SAME_CHARACTERS = primitive("same_characters", (TEXT, TEXT), BITS)  # the same, for two of one length that are not empty

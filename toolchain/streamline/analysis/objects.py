@@ -274,6 +274,9 @@ def sorted_copy(solver: Solver, node: Node) -> Fact:
 
 def concatenate(solver: Solver, node: Node) -> Fact:
     first, second = (arg.fact for arg in node.args[:2])
+    if node.value.op is ops.TAKE_JOINED:
+        # It is spoiled, so no constant may stand in for it. Room for a literal's elements spares it a copy.
+        solver.mark(first, marks.CHANGED | (marks.PUSHED if node.value.args[3].op is ops.CONSTANT else 0))
     one = _lengths(solver, first)
     other = _lengths(solver, second) if node.value.op is ops.CONCATENATE else node.args[3].fact
     if not (one.kinds and other.kinds):

@@ -189,10 +189,6 @@ class _Skipper(Rewriter):
         second = join.args[1]
         if second in self.places:
             return self.places[second]
-        if second.op is not ops.NEW_ARRAY or len(self.plan.uses[second]) > 1:
-            return [second, constant(0), self.emit(ops.LENGTH, [second], kinds=k.INT)]
-        count = constant(len(second.args))
-        for name in self.plan.joins[join]:
-            if name.op is ops.COPY_RANGE:
-                name.args[3] = count
-        return [second, constant(0), count]
+        if second.op is ops.NEW_ARRAY and len(self.plan.uses[second]) == 1:
+            return [second, constant(0), constant(len(second.args))]
+        return [second, constant(0), self.emit(ops.LENGTH, [second], kinds=k.INT)]

@@ -23,12 +23,16 @@ _MOST_APPENDED = 4  # one at a time
 
 
 def may_use_up_source(solver: Solver, value: Value) -> bool:
-    """Whether it would pay: a shift, or a copy whose result comes round to be its next source."""
+    """Whether it would pay: a shift, a few elements more, or a copy whose result comes round to be its next source."""
     if value.op is ops.COPY_RANGE and 0 < (integer_in(value.args[1]) or 0) <= MOST_DROPPED:
         return True
     if value.op not in (*ops.TAKING, ops.CONCATENATE, ops.COPY_RECORD):
         return False
-    node = solver.nodes[value]
+    return _comes_round(solver, value) or (value.op is ops.CONCATENATE and bool(few_elements_of(solver, value.args[1])))
+
+
+def _comes_round(solver: Solver, copy: Value) -> bool:
+    node = solver.nodes[copy]
     return bool(node.fact.origins & node.args[0].fact.origins)
 
 
@@ -67,6 +71,9 @@ def _move(solver: Solver, rewriter: Rewriter, copy: Value) -> Value | None:
         stone.require(rewriter.emit(ops.IS_STONE, [source]), expected=False)
         return stone.join(source)
     elements = few_elements_of(solver, copy.args[1])
+    if not _comes_round(solver, copy):
+        copy.op, copy.args = ops.TAKE_JOINED, [*copy.args[:2], constant(0), constant(len(elements))]
+        return rewriter.keep(copy)
     if not elements:
         return rewriter.emit(ops.EXTEND, copy.args[:2])
     for element in elements:

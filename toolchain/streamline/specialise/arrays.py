@@ -271,7 +271,7 @@ def _spare_room(context: Specialiser, copy: Value) -> int:
 
 
 def copy(context: Specialiser, value: Value) -> Value | None:
-    value.args[-1] = constant((integer_in(value.args[-1]) or 0) + _spare_room(context, value))
+    value.args[-1] = constant(_spare_room(context, value))
     return context.generic(value)
 
 

@@ -243,10 +243,20 @@ def key_text(context: Specialiser, value: Value) -> Value | None:
     return context.keep(value) if context.facts_of(value)[0].kinds & k.INT else value.args[0]
 
 
+def _is_dictionary(context: Specialiser, origin: Origin) -> bool:
+    layout = context.knowledge.layouts.get(origin)
+    return bool(origin.maker and layout and not layout.keys and may_spill(context, origin))
+
+
 def list_keys(context: Specialiser, value: Value) -> Value | None:
     """Where nothing can tell, the keys of a record that never gains or loses any are a constant."""
     (receiver,) = context.facts_of(value)
     origins = context.origins.among(receiver, k.RECORD)
+    if origins and context.guards_pay and all(_is_dictionary(context, origin) for origin in origins):
+        other = context.slow_path(value)
+        context.require_kind(other, value.args[0], receiver, k.RECORD)
+        keys = context.emit(tables.DICTIONARY_KEYS, [value.args[0], constant(value.op is ops.KEYS)])
+        return other.join(context.describe(keys, context.fact_of(value)))
     if not origins or not context.guards_pay or context.origins.made_by(value, k.ARRAY).marks & (CHANGED | COMPARED):
         return context.generic(value)
 

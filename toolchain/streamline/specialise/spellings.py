@@ -11,7 +11,7 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import Bits
 from toolchain.mcode.ir import Value, constant
-from toolchain.mcode.primitives.tables import TEXT_EQUAL
+from toolchain.mcode.primitives.tables import SAME_CHARACTERS
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.specialise.texts import LOADED_CHARACTERS, Text
 
@@ -77,7 +77,7 @@ class SpelledKey:
             return
 
         def compare_the_rest() -> None:
-            otherwise.require(emit(ops.SAME, [emit(TEXT_EQUAL, [name, self.key.text]), zero]), expected=False)
+            otherwise.require(emit(ops.SAME, [emit(SAME_CHARACTERS, [name, self.key.text]), zero]), expected=False)
 
         long = Fallback(self.context, compare_the_rest, cold=False)
         long.require(emit(unchecked.INT_LESS_EQUAL, [self.length, constant(LOADED_CHARACTERS)]))

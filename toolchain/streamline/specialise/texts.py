@@ -232,7 +232,7 @@ def slice_text(context: Specialiser, value: Value) -> Value | None:
     fact, *bounds = context.facts_of(value)
     if not (fact.kinds & k.TEXT and context.guards_pay):
         return context.generic(value)
-    if not all(bound.kinds == k.NULL or (bound.kinds & k.INT and bound.high >= 0) for bound in bounds):
+    if not all(bound.kinds == k.NULL or bound.kinds & k.INT for bound in bounds):
         return context.generic(value)
     slow = context.slow_path(value)
     text, start, end = value.args
@@ -240,6 +240,10 @@ def slice_text(context: Specialiser, value: Value) -> Value | None:
     for operand, bound in zip((start, end), bounds, strict=True):
         context.require_kind(slow, operand, bound, k.INT if bound.kinds & k.INT else k.NULL)
     length = Text(context, text, fact).length()
+    start, end = (
+        context.emit(unchecked.INT_ADD, [operand, length]) if bound.kinds & k.INT and bound.high < 0 else operand
+        for operand, bound in zip((start, end), bounds, strict=True)
+    )
     if bounds[1].kinds == k.NULL:
         end = length
     else:
@@ -282,12 +286,12 @@ def equal(context: Specialiser, value: Value) -> Value | None:
     different = Fallback(context, lambda: constant(False), cold=False)
     for operand, fact in zip(value.args, facts, strict=True):
         context.require_kind(different, operand, fact, k.TEXT)
+    made = [operand for operand, fact in zip(value.args, facts, strict=True) if fact.origins & context.origins.in_heap]
     lengths = [Text(context, operand, fact).length() for operand, fact in zip(value.args, facts, strict=True)]
     different.require(context.emit(ops.SAME, lengths))
-    made = [operand for operand, fact in zip(value.args, facts, strict=True) if fact.origins & context.origins.in_heap]
     if len(made) == 1:  # two texts in ROM are never equal
         different.require(context.emit(unchecked.OBJECT_IS_STONE, made), expected=False)
-    unequal = context.emit(ops.SAME, [context.emit(tables.TEXT_EQUAL, list(value.args)), constant(Bits(0))])
+    unequal = context.emit(ops.SAME, [context.emit(tables.SAME_CHARACTERS, list(value.args)), constant(Bits(0))])
     return same.join(different.join(context.emit(ops.NOT, [unequal])))
 
 
@@ -295,7 +299,7 @@ def _equal_to_literal(context: Specialiser, operand: Value, fact: Fact, literal:
     """The length and the first four characters settle most comparisons."""
 
     def compare_all() -> Value:
-        outcome = context.emit(tables.TEXT_EQUAL, [operand, constant(literal)])
+        outcome = context.emit(tables.SAME_CHARACTERS, [operand, constant(literal)])
         return context.emit(ops.NOT, [context.emit(ops.SAME, [outcome, constant(Bits(0))])])
 
     different = Fallback(context, lambda: constant(False), cold=False)

@@ -1,0 +1,43 @@
+"""Treat a list of literal texts as a table: cut it from a longer literal at build time, and search it by a hash.
+
+Keeps: SSA.
+"""
+
+from toolchain.mcode import kinds as k
+from toolchain.mcode import ops, unchecked
+from toolchain.mcode.constants import Constant, StaticArray, StaticRecord
+from toolchain.mcode.ir import LIBRARY_PREFIX, Function, Value, constant
+from toolchain.streamline.analysis.copies import library_callee
+from toolchain.streamline.analysis.facts import Fact
+from toolchain.streamline.analysis.origins import MOST_NAMED_KEYS, Origins
+
+_FIND = LIBRARY_PREFIX + "intrinsics/find.cm", "find"
+_FEWEST_HASHED = 4
+
+
+def split_literals(functions: list[Function]) -> None:
+    """`array("north south", " ")` is a way to write such a list. Needs: the builder's operations."""
+    for call in (value for function in functions for value in function.values() if value.op is ops.CALL):
+        match [arg.aux for arg in call.args[2:] if arg.op is ops.CONSTANT]:
+            case [str(source), str(separator)] if separator and len(call.args) == 4:
+                callee, pieces = library_callee(call), source.split(separator, MOST_NAMED_KEYS)
+                if callee and callee.name == "array" and len(pieces) <= MOST_NAMED_KEYS:
+                    call.op, call.args = ops.NEW_ARRAY, list(map(constant, pieces))
+
+
+def find_by_key(call: Value, origins: Origins, facts: list[Fact]) -> None:
+    """Make `find(names, name)` a read of a constant record."""
+    if call.op is not unchecked.CALL_DIRECT or (call.aux.site.file, call.aux.name) != _FIND:
+        return
+    _, _, source, wanted, *others = facts
+    (names,) = origins.constant_in(source) or (None,)
+    if not isinstance(names, StaticArray) or not _FEWEST_HASHED <= len(names.elements) <= MOST_NAMED_KEYS:
+        return
+    if wanted.kinds & ~k.NULL != k.TEXT or any(each.kinds != k.NULL for each in others):
+        return
+    positions: dict[str, Constant] = {}
+    for position, name in enumerate(names.elements):
+        if not isinstance(name, str):
+            return
+        positions.setdefault(name, position)
+    call.op, call.args, call.aux = ops.GET_INDEX, [constant(StaticRecord(positions)), call.args[3]], None
