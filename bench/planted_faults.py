@@ -59,6 +59,8 @@ PLANTS = {
     "queue-has-another-name": Plant("streamline/reuse/variables.py", "if needed & bit]", "if False]"),
     "key-past-its-axis": Plant("streamline/dictionaries/key_space.py", "if fact.high > axis.high:", "if False:"),
     "slice-starts-at-zero": Plant("streamline/texts/pieces.py", "[index, start], kinds", "[index, constant(0)], kinds"),
+    "slice-outlives-a-write": Plant("streamline/arrays/slices.py", "return not changing or", "return True or"),
+    "joined-array-seen-again": Plant("streamline/arrays/slices.py", "if not (is_receiver or", "if not (True or"),
     "holder-keeps-its-array": Plant(
         "streamline/reuse/holders.py", "if value in load.args or self._may_look(value, origins) or", "if"
     ),

@@ -1,4 +1,4 @@
-/* Filling, copying and joining new arrays, which needs `ldm` and `stm`. runtime/c/core/array.c has the same in C, for a PC.
+/* Filling, copying and joining new arrays with `ldm` and `stm`. runtime/c/core/array.c has the same in C, for a PC.
  *
  * Most loops work downwards, four words at a time, with no test for a remainder. So they may spill over into the three
  * words of an array's prefix, which are written last. Lengths are tagged, and so are twice the number of elements.

@@ -52,7 +52,7 @@ def test_random_graphs_under_stress(drive, settings):
 
 @pytest.mark.parametrize("settings", SETTINGS)
 def test_actors_that_run_out_leave_a_sound_heap(drive, settings):
-    assert counts(drive(f"mutate turns=500 memory=26000 {settings}"))["exhaustions"] > 0
+    assert counts(drive(f"mutate turns=500 memory=24000 {settings}"))["exhaustions"] > 0
 
 
 def test_each_request_for_pages_can_fail(drive):

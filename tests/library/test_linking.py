@@ -25,7 +25,7 @@ def built(folder, text):
     ("text", "used"),
     [
         ('print(array(3, i => i), search("ab", "b"), replace("ab", "a", "c"), lower("A"))', set()),
-        ('print(array("a b", " "), use("json").decode("1"))', {"pit_split_at_text", "pit_json_decode"}),
+        ('print(array(trim("a b"), " "), use("json").decode("1"))', {"pit_split_at_text", "pit_json_decode"}),
         ('print(array("a b", /b/))', {"pit_matcher_run"}),
     ],
 )

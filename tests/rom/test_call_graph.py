@@ -25,10 +25,11 @@ BY_ADDRESS = {
 }
 # Assembly that calls C: its bytes of stack, and its callees.
 IN_ASSEMBLY = {
-    "pit_forward_slots": (64, ["pit_move", "pit_dirty_card", "pit_shade_slots"]),
+    "pit_forward_slots": (72, ["pit_move", "pit_dirty_card", "pit_shade_slots"]),
     "pit_filled_array": (12, ["pit_room_to_fill"]),
     "pit_concatenate": (24, ["pit_concatenate_slowly"]),
-    "pit_copy_range": (32, ["pit_room_for_elements"]),
+    "pit_copy_range": (32, ["pit_room_to_copy"]),
+    "pit_take_joined": (16, ["pit_take_joined_slowly"]),
 }
 HOOKS = ["stream.c:swap_buffers", "console.c:at_vblank", "tone_channels.c:advance_tones", "stream.c:mix_frame"]
 

@@ -212,6 +212,19 @@ _DICTIONARIES += [
     for stored in ("I", "#any")
     for aside in ("if (#seldom) arrfor(array(D), K => { S[] = [K, D[K]] })", "delete D[#letter]\nS[] = #letter in D")
 ]
+_DICTIONARIES += [
+    Rule(  # many records list the named keys that they gain
+        f'A = array("a b c of the 1 x0 y z é", " ")\nG = array(#many, J => ({made}))\nfor (I = 0; I < 99; I++) {{\n'
+        f"R = G[#int & 3]\nif (#bool) R[A[I % 10]] = #any\nelse {other}\n"
+        "if (#seldom) print(array(R), find(A, #text), find(A, A[I % 11]))\n}\nprint(G[0], G[1])",
+        0.5,
+        new="A:any G:any R:any I:int",
+        let="J:name",
+        repeats=99,
+    )
+    for made in ("{}", "{n: J}", "{b: J}")
+    for other in ("delete R[A[I % 7]]", "R.z = I", "G[#slot] = record(R)")
+]
 _QUEUES = [
     Rule(
         f"A = array(#many, J => J #operator #small)\nS = []\nfor (I = 0; I < 20; I++) {{\nS[] = A[#slot]\n{use}\n"
@@ -300,8 +313,48 @@ _QUEUES += [
     for first, push, read in (
         ("array(R)", "", "R[A[0]]"),
         ('array("a,b,c", ",")', "", "R[A[0]]"),
+        ('array(trim("a,b,c"), ",")', "", "R[A[0]]"),
         ("array(G[V + 1])", "A[] = [I, #byte]", "A[0][1]"),
     )
+]
+_QUEUES += [
+    Rule(  # the source of a slice may change while that is read
+        f"A = array(#size + 4, J => {made})\nS = 0\nfor (I = 0; I < #many; I++) {{\n"
+        f"arrfor(array(A, I & 3, #int & 7), (V, J) => {{\nS = (S * 3 + V{part}) & 0xFFFF\n{aside}\n}})\n}}\n"
+        "print(S, A)",
+        0.5,
+        new="A:any S:int I:int",
+        let="V:name J:name",
+        repeats=65,
+    )
+    for made, part in (("J", ""), ("({a: J, b: #text})", ".a"))
+    for aside in ("", "A[J + 2] = A[#slot]", "if (#seldom) A = reverse(A)", "A[] = A[]")
+]
+_QUEUES += [
+    Rule(
+        f"A = array(#size, J => {made})\nP = null\nfor (I = 0; I < 20; I++) {{\nK = #int % (length(A) + 1)\n"
+        f"Q = {first}\n{aside}\nA = array(Q, {second}) || A\nA[0] = I\n}}\nprint(A, P)",
+        0.1,
+        new="A:any P:any Q:any K:any I:int",
+        let="J:name",
+        repeats=20,
+    )
+    for made in ("J", "[J]")
+    for first in ("array(A, K)", "reverse(array(A, 0, K))", "array(array(A, 0, K), [#any])")
+    for second in ("array(A, -(I & 3))", "[I, #text]")
+    for aside in ("", "if (#seldom) P = Q", "if (#bool) A[0] = K")
+]
+_QUEUES += [
+    Rule(  # the first part of a join may have been kept somewhere
+        f"A = array(#size + 2, J => J)\nP = []\nfor (I = 0; I < 20; I++) {{\nQ = {first}\n{aside}\n"
+        "A = array(array(Q, [I]), -6) || array(A, [I])\n}\nprint(A, P)",
+        0.3,
+        new="A:any P:any Q:any I:int",
+        let="J:name",
+        repeats=20,
+    )
+    for first in ("array(A, 1)", "[I, #any]")
+    for aside in ("P[] = Q", "P[0] = Q", "if (#bool) P = [Q]")
 ]
 _GRIDS = [
     Rule(

@@ -55,7 +55,8 @@ static Value *room_for_elements(Value capacity, Value *kept) {
 }
 
 Value *pit_room_to_copy(Value capacity, Value *source) {
-  if (array_bytes(count_of(capacity)) >= PIT_LARGE_OBJECT_BYTES) pit_current.heap->large_objects = LASTING_LARGE_OBJECTS;
+  bool is_large = array_bytes(count_of(capacity)) >= PIT_LARGE_OBJECT_BYTES;
+  if (is_large) pit_current.heap->large_objects = LASTING_LARGE_OBJECTS;
   Value *elements = room_for_elements(capacity, source);
   /* A small part of the source is quicker to search than all of it. */
   if (pit_items(*source)->length <= 2 * capacity) {
@@ -89,7 +90,9 @@ PIT_INLINE uint32_t next_capacity(uint32_t length) {
 }
 
 /* Growth that copies nothing can afford to be by little. */
-PIT_INLINE uint32_t short_step(uint32_t length) { return length < 4 * SHORT_ELEMENTS ? length + SHORT_ELEMENTS / 2 : 8 * SHORT_ELEMENTS; }
+PIT_INLINE uint32_t short_step(uint32_t length) {
+  return length < 4 * SHORT_ELEMENTS ? length + SHORT_ELEMENTS / 2 : 8 * SHORT_ELEMENTS;
+}
 
 uint32_t pit_next_capacity(uint32_t words) { return next_capacity(words); }
 
@@ -225,7 +228,9 @@ Value pit_concatenate_slowly(Value first, Value second, Value room) {
 
 PIT_WARM Value pit_take_joined_slowly(Value first, Value second, Value from, Value length) {
   PIT_ROOTS(&second);
-  if (!has_room(pit_items(first), length)) first = pit_copy_range(first, pit_from_int(0), pit_items(first)->length, length);
+  if (!has_room(pit_items(first), length)) {
+    first = pit_copy_range(first, pit_from_int(0), pit_items(first)->length, length);
+  }
   return add_range(pit_items(first), second, from, length);
 }
 

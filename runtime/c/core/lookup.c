@@ -23,7 +23,8 @@ __attribute__((noinline)) static uint32_t find_any_text(PitKeyTable *table, Valu
   if (!(hash & PIT_PLAIN_HASH)) return find_word(table, hash, pit_number_hash(hash));
   for (uint32_t slot = hash >> shift, contents; (contents = pit_read_slot(table, shift, slot));) {
     Value *value = pit_slot_value(table, contents);
-    if (!pit_is_int(value[-1]) && pit_is_flat_text(value[-1]) && pit_text_equal(value[-1], text)) return address_of(value);
+    Value stored = value[-1];
+    if (!pit_is_int(stored) && pit_is_flat_text(stored) && pit_text_equal(stored, text)) return address_of(value);
     slot = pit_slot_below(slot, shift);
   }
   return 0;

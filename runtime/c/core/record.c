@@ -289,7 +289,9 @@ PIT_INLINE Value *next_elements(void) { return (Value *)((uintptr_t)pit_nursery_
 PIT_WARM static Value list_shape_keys(Value record, const PitShape *shape) {
   uint32_t count = pit_early_count(shape);
   bool is_simple = count <= PIT_SHAPE_LINEAR_KEYS && !(count && shape->flags & PIT_HAS_RANKS);
-  if (PIT_RARELY(!is_simple || !pit_nursery_has(sizeof(PitArray) + count * sizeof(Value)))) return list_any_keys(record);
+  if (PIT_RARELY(!is_simple || !pit_nursery_has(sizeof(PitArray) + count * sizeof(Value)))) {
+    return list_any_keys(record);
+  }
   for (uint32_t position = 0; position < count; position++) next_elements()[position] = shape->keys[position];
   return pit_take_array(count);
 }
@@ -343,7 +345,9 @@ PIT_WARM_LONG Value pit_dictionary_keys(Value record, Value spells) {
   if (header & 1) {
     const PitKeyTable *table = pit_sure_table(header);
     uint32_t end = (uint32_t)table->end;
-    if (PIT_RARELY(end >= PIT_LARGE_OBJECT_BYTES || !pit_nursery_has(end))) return list_dictionary_slowly(record, spells);
+    if (PIT_RARELY(end >= PIT_LARGE_OBJECT_BYTES || !pit_nursery_has(end))) {
+      return list_dictionary_slowly(record, spells);
+    }
     for (const PitTableEntry *entry = pit_table_entries(table); (uintptr_t)entry - (uintptr_t)table < end; entry++) {
       tags &= *next = entry->key;
       if (*next != PIT_DELETED) next++;

@@ -15,7 +15,7 @@
 
 /* An object this big gets pages to itself, which all come free when it dies. */
 #define COARSE_BYTES 1024u
-/* A program's first few large objects are mostly its grids and tables. Any more, and any that are copies, mostly die young. */
+/* A program's first few large objects are mostly its grids and tables. Any more, and any copies, mostly die young. */
 #define LASTING_LARGE_OBJECTS 2
 #define HOLE_CLASSES 6
 #define UNLIMITED_WORK INT32_MAX

@@ -106,7 +106,9 @@ static bool grow_in_place(PitHeap *heap, uint32_t bytes) {
   return true;
 }
 
-PIT_INLINE uint32_t most_fast_bytes(void) { return smaller(fast_bytes_for(pit_current.heap), pit_image.nursery_cap_bytes); }
+PIT_INLINE uint32_t most_fast_bytes(void) {
+  return smaller(fast_bytes_for(pit_current.heap), pit_image.nursery_cap_bytes);
+}
 
 bool pit_nursery_may_grow_to(uint32_t bytes) {
   return pit_current.heap->nursery.bytes < bytes && bytes <= most_fast_bytes();

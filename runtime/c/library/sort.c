@@ -118,12 +118,11 @@ PIT_WARM static Value sort_several(Value source, Value key_array) {
   return result;
 }
 
-/* A few whole numbers that are their own keys go straight to their places in the nursery, and so do ASCII characters,
- * whose addresses are in order. False for any other key. */
+/* A few whole numbers that are their own keys go straight to their places in the nursery. False for any other key. */
 PIT_INLINE bool insert_integers(Value *first, const Value *next, uint32_t count) {
   for (Value *last = first, *end = first + count; last != end; last++) {
     Value entry = *next++, *hole = last;
-    if (PIT_RARELY(!pit_is_int(entry)) && count > 1 && pit_ascii_point(entry) >= 128) return false;
+    if (PIT_RARELY(!pit_is_int(entry))) return false;
     for (; hole != first && is_before(entry, hole[-1], NULL); hole--) *hole = hole[-1];
     *hole = entry;
   }
@@ -133,9 +132,10 @@ PIT_INLINE bool insert_integers(Value *first, const Value *next, uint32_t count)
 PIT_WARM Value pit_sorted(Value source, Value key_array) {
   const PitArray *items = pit_items(source);
   uint32_t count = (uint32_t)pit_to_int(items->length);
+  if (count < 2) return pit_copy_range(source, 0, items->length, 0);
   if (source == key_array && count <= LONGEST_RUN && pit_nursery_has(sizeof(PitArray) + LONGEST_RUN * sizeof(Value))) {
     PitArray *sorted = pit_nursery_next();
     if (insert_integers(sorted->elements, items->elements, count)) return pit_take_array(count);
   }
-  return count < 2 ? pit_copy_range(source, 0, items->length, 0) : sort_several(source, key_array);
+  return sort_several(source, key_array);
 }

@@ -171,4 +171,17 @@ CLAIMS = {
         lacks("new_array", "concatenate"),
         without_rule(ops.CONCATENATE),
     ),
+    "a slice that is only read is never made": Claim(
+        """def all = array(99, i => i * i)
+        for (var i = 0; i < 90; i++) print(reduce(array(all, i, i + 9), (sum, each) => sum + each, 0))""",
+        lacks("copy_range"),
+        skipping("skip_slices"),
+    ),
+    "two slices that are joined are copied once": Claim(
+        """var all = array(99, i => i * i)
+        for (var i = 0; i < 90; i++) all = array(array(all, i), array(all, 0, i))
+        print(all)""",
+        lambda program: hot_ops(program)["take_joined"] and lacks("concatenate")(program),
+        skipping("skip_slices"),
+    ),
 }

@@ -30,7 +30,14 @@ CLAIMS = {
         for (var i = 0; i < 99; i++) if (i & 4) all[i % 9].hit = i; else all[i % 9].seen = i
         print(all)""",
         lacks("set_field", "add_late_key"),
-        replacing(layouts, "_order_fits_a_word", lambda *_: False),
+        replacing(layouts, "_can_list_order", lambda *_: False),
+    ),
+    "a listed record that gains a dozen named keys needs no table": Claim(
+        """def names = array("a b c d e f g h i j k l", " ")
+        var plan = null
+        for (var i = 0; i < 99; i++) { plan = {}; plan[names[i % 12]] = plan[names[i % 7]] = i; print(plan) }""",
+        lacks("set_index", "add_key", "add_late_key"),
+        replacing(layouts, "_MOST_RESERVED", 6),
     ),
     "records that are mapped to new ones are written over": Claim(
         """var all = array(50, x => ({x, speed: x & 3}))
@@ -59,7 +66,7 @@ CLAIMS = {
     ),
     "groups that are built by copying copy nothing": Claim(
         """var groups = {}
-        def words = array("a b a c", " ")
+        def words = array(trim("a b a c"), " ")
         arrfor(words, (word, i) => { groups = record(groups, {[word]: array(groups[word] || [], [i])}) })
         print(groups)""",
         lacks("copy_record", "merge_records", "concatenate"),
@@ -117,7 +124,7 @@ CLAIMS = {
         for (var i = 0; i < 99; i++) if (i & 4) bag[names[i % 3]] = i; else delete bag[names[i % 3]]
         print(bag)""",
         lacks("set_index", "delete_key"),
-        replacing(keyed, "are_noted_in_tables", lambda *_: False),
+        replacing(keyed, "are_all_noted", lambda *_: False),
     ),
     "the fields of literal JSON have fixed offsets": Claim(
         """def foes = use("json").decode('[{"hp": 3}, {"hp": 5}]')
@@ -127,7 +134,7 @@ CLAIMS = {
         skipping("decode_json"),
     ),
     "a key that is read and then written is sought once": Claim(
-        """def counts = {}, words = array("a b a", " ")
+        """def counts = {}, words = array(trim("a b a"), " ")
         arrfor(words, word => { counts[word] = (counts[word] || 0) + 1 })
         print(counts)""",
         lambda program: sum(hot_ops(program)[op.name] for op in FINDS) == 1,

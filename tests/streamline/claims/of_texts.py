@@ -4,7 +4,7 @@ from tests.streamline.claims.checks import Claim, hot_calls, hot_ops, lacks, rep
 from toolchain.mcode import ops
 from toolchain.streamline import fold
 from toolchain.streamline.specialise import fields_by_key, texts
-from toolchain.streamline.texts import foreseen, shared_appends
+from toolchain.streamline.texts import foreseen, lists, shared_appends
 
 CLAIMS = {
     "a character that is only compared is never made": Claim(
@@ -90,12 +90,20 @@ CLAIMS = {
         lambda program: hot_ops(program)["has_spare_byte"] and lacks("text_concat", "text_seal")(program),
         replacing(shared_appends, "_is_read_only_by_name", lambda *_: False),
     ),
+    "a list of literals is searched by a hash": Claim(
+        """def NAMES = array("north south east west", " "), words = array(trim("east up"), " ")
+        var n = 0
+        for (var i = 0; i < 99; i++) n += find(NAMES, words[i & 1]) || 0
+        print(n)""",
+        lambda program: hot_ops(program)["bit_multiply"] == 1,
+        replacing(lists, "_FEWEST_HASHED", 5),
+    ),
     "a made text is compared with a short literal with no call": Claim(
-        """def words = array("set add set", " ")
+        """def words = array(trim("set add set"), " ")
         var n = 0
         for (var i = 0; i < 99; i++) if (words[i % 3] == "add") n++
         print(n)""",
-        lacks("text_equal"),
+        lacks("text_equal", "same_characters"),
         replacing(texts, "LOADED_CHARACTERS", 2),
     ),
     "a template is made in one step": Claim(
@@ -106,7 +114,7 @@ CLAIMS = {
         skipping("join_chains"),
     ),
     "a short made text finds its field with no call": Claim(
-        """def COSTS = {set: 1, add: 2, jump: 5}, words = array("set add nop", " ")
+        """def COSTS = {set: 1, add: 2, jump: 5}, words = array(trim("set add nop"), " ")
         var n = 0
         for (var i = 0; i < 99; i++) n += COSTS[words[i % 3]] || 0
         print(n)""",
@@ -118,7 +126,7 @@ CLAIMS = {
         var n = 0
         for (var i = 0; i < 99; i++) if (words[i & 1] == "a") n++
         print(n)""",
-        lacks("text_equal", "shift_left"),
+        lacks("text_equal", "same_characters", "shift_left"),
         replacing(fold, "is_unique", lambda *_: False),
     ),
 }

@@ -13,7 +13,7 @@ from toolchain.qbe.context import Context, integer_constant, rule
 from toolchain.qbe.il import Operand, Symbol, Temp
 from toolchain.qbe.rules.kind_tests import test_value
 
-LARGE_OBJECT_BYTES = 4096  # these never go in the nursery
+LARGE_OBJECT_BYTES = 4096  # the collector chooses where these start
 _NARROW_TYPES = {1: "b", 2: "h"}
 
 

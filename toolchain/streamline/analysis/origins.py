@@ -217,6 +217,13 @@ class Origins:
             found |= origin.prototype.fact.origins
         return found
 
+    def held_by_others(self) -> int:
+        """The origins whose objects the program may keep in other objects."""
+        found = 0
+        for origin in self.all:
+            found |= origin.held() if origin.maker else 0
+        return found
+
     def within(self, holders: int) -> int:
         """The origins of all that these hold, at any depth."""
         found = 0

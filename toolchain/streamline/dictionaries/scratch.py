@@ -18,12 +18,11 @@ _LEAST_STORES = 8.0  # for each record
 def find_scratch_dictionaries(solver: Solver) -> set[Value]:
     """Gives the operations that make them."""
     origins = solver.origins
-    held = dictionaries = 0
+    dictionaries = 0
     for origin in origins.all:
-        held |= origin.held() if origin.maker else 0
         if origin.maker and origin.kind == k.RECORD and origin.contents.fact.kinds and not origin.marks & ESCAPED:
             dictionaries |= origin.bit
-    dictionaries &= ~held
+    dictionaries &= ~origins.held_by_others()
     made: dict[Value, float] = {}
     stores: defaultdict[Value | None, float] = defaultdict(float)
     for function in solver.results if dictionaries else ():

@@ -19,7 +19,7 @@ from toolchain.streamline.analysis.solver import Solver
 
 MOST_TESTS = 8  # of shapes, at one use
 _MOST_RESERVED = 16
-_MOST_BESIDE_TABLE = 6  # late fields, where the table must list them as well
+_MOST_IN_ORDER = 6  # late fields, where many such records may be kept, or a table is needed as well
 _MOST_LISTED_WORDS = 128  # so that a field's position, doubled, fits in a byte
 _MOST_SHARED = 16  # fields, for records that meet at a computed key to have them all
 _FEW_RECORDS = 64  # from one literal: these may have a slot for each key that is named
@@ -37,13 +37,14 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
         for value in block.body
         if value.op is ops.NEW_RECORD
     }
+    held = solver.origins.held_by_others()
     free: dict[Origin, list[str]] = {}
     for origin, shape in layouts.items():
         if origin.maker and not origin.marks & COPIED and _is_made_inline(solver, origin.maker):
             is_dictionary = origin.contents.fact.kinds and not shape.keys
             gained = [key for key in origin.written if key not in shape.keys and not is_dictionary]
-            needs_table = origin.contents.fact.kinds or len(gained) > _MOST_RESERVED
-            most = _MOST_BESIDE_TABLE if origin.marks & _ORDER_SHOWS and needs_table else _MOST_RESERVED
+            is_costly = origin.bit & held or origin.contents.fact.kinds or len(gained) > _MOST_RESERVED
+            most = _MOST_IN_ORDER if origin.marks & _ORDER_SHOWS and is_costly else _MOST_RESERVED
             free[origin] = [*shape.keys, *gained[: MOST_NAMED_KEYS if origin.maker in made_rarely else most]]
     candidates = sum(origin.bit for origin in free)
     inherited = _inherited_reads(solver, candidates)

@@ -28,7 +28,9 @@ def may_use_up_source(solver: Solver, value: Value) -> bool:
         return True
     if value.op not in (*ops.TAKING, ops.CONCATENATE, ops.COPY_RECORD):
         return False
-    return _comes_round(solver, value) or (value.op is ops.CONCATENATE and bool(few_elements_of(solver, value.args[1])))
+    is_in_heap = solver.nodes[value].args[0].fact.origins & solver.origins.in_heap
+    adds_few = is_in_heap and value.op is ops.CONCATENATE and few_elements_of(solver, value.args[1])
+    return bool(adds_few) or _comes_round(solver, value)
 
 
 def _comes_round(solver: Solver, copy: Value) -> bool:
