@@ -59,6 +59,7 @@ PLANTS = {
     "queue-has-another-name": Plant("streamline/reuse/variables.py", "if needed & bit]", "if False]"),
     "key-past-its-axis": Plant("streamline/dictionaries/key_space.py", "if fact.high > axis.high:", "if False:"),
     "slice-starts-at-zero": Plant("streamline/texts/pieces.py", "[index, start], kinds", "[index, constant(0)], kinds"),
+    "join-misses-a-key": Plant("streamline/texts/foreseen.py", "if has_others or not", "if not"),
     "slice-outlives-a-write": Plant("streamline/arrays/slices.py", "return not changing or", "return True or"),
     "joined-array-seen-again": Plant("streamline/arrays/slices.py", "if not (is_receiver or", "if not (True or"),
     "holder-keeps-its-array": Plant(

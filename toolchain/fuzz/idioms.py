@@ -104,6 +104,30 @@ _TEXTS += [
         repeats=65,
     )
 ]
+_TEXTS += [
+    Rule(
+        f"S = #prose + #text\nfor (I = 0; I < #many; I++) {{\nJ = I % (length(S) + 1)\nP = {splice}\n"
+        "print(P)\nif (#bool && length(P) < 90) S = P\n}",
+        0.2,
+        new="S:text P:any J:any I:int",
+        repeats=65,
+    )
+    for middle in ("#letter", "#text")
+    for end in ("min(J + 1, length(S))", "J", "#int & 3")
+    for splice in (f"text(S, 0, J) + {middle} + text(S, {end})", f"`${{text(S, 0, J)}}${{text(S, {end})}}`")
+]
+_TEXTS += [
+    Rule(  # too many joins to make them all
+        'A = ["a", "of", "the", "b", "x0", "", "é", "word", #word]\nR = {"a of": 1, "b b": 2, "the word": 3}\n'
+        f"{change}\nfor (I = 0; I < 81; I++) {{\nV = A[I % 9]\nW = A[floor(I / 9)]\n"
+        f"K = V #order W ? `${{V}} ${{W}}` : `${{W}} ${{V}}`\nprint({use})\n}}",
+        0.2,
+        new="A:any R:any V:any W:any K:any I:int",
+        repeats=81,
+    )
+    for change in ("", 'R["of the"] = #any', 'R[trim("a b ")] = 4', "R = meme(R)")
+    for use in ("R[K], K in R", "R[K] || K")
+]
 _DICTIONARIES = [
     *rules("#dict[#entry] = #int", weight=12),
     *rules("delete #dict[#entry]", "print(#dict[#entry], #entry in #dict)", weight=6),

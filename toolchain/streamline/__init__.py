@@ -28,6 +28,7 @@ from toolchain.streamline.texts.foreseen import read_foreseen_texts
 from toolchain.streamline.texts.lists import split_literals
 from toolchain.streamline.texts.numerals import defer_spelling
 from toolchain.streamline.texts.pieces import read_characters_in_place, skip_pieces
+from toolchain.streamline.texts.splices import splice_texts
 
 Pass = Callable[[Round], None]
 
@@ -113,6 +114,7 @@ ROUNDS: tuple[tuple[Pass, ...], ...] = (
         _each(read_foreseen_texts),
         _each(use_code_points),
         Round.find_numerals,
+        _each(splice_texts, native_only=True),
         _each(skip_pieces, native_only=True),
         _each(defer_spelling, native_only=True),
         _each(split_stores, native_only=True),

@@ -121,11 +121,40 @@ PIT_WARM Value pit_piece_of(Value text, Value start, Value end) {
   return part;
 }
 
-PIT_WARM Value pit_copy_text(Value text) {
+PIT_INLINE bool can_copy(Value text) {
   uint32_t length = pit_text_length(text);
-  if (PIT_RARELY(flat_of(text)->hash & 1 || length < 2 || !pit_has_room_for_text(length))) return PIT_NULL;
+  return !PIT_RARELY(flat_of(text)->hash & 1 || length < 2 || !pit_has_room_for_text(length));
+}
+
+PIT_INLINE Value copy_whole(Value text) {
+  uint32_t length = pit_text_length(text);
   Value copy = pit_take_narrow_text(length);
   pit_copy_aligned(flat_of(copy)->characters, flat_of(text)->characters, (int32_t)length);
+  return copy;
+}
+
+PIT_WARM Value pit_copy_text(Value text) { return can_copy(text) ? copy_whole(text) : PIT_NULL; }
+
+PIT_WARM static Value splice_any(Value text, Value start, Value end, Value middle) {
+  uint32_t from = (uint32_t)start >> 1, to = (uint32_t)end >> 1, more = pit_text_length(middle);
+  uint32_t rest = pit_text_length(text) - to, length = from + more + rest;
+  const uint8_t *source = pit_narrow_characters(text), *added = pit_narrow_characters(middle);
+  bool is_inside = from <= to && to <= pit_text_length(text);
+  if (PIT_RARELY(!source || !added || !is_inside || !pit_has_room_for_text(length))) return PIT_NULL;
+  uint8_t *next = pit_next_characters();
+  if (from) pit_copy_to_aligned(next, source, (int32_t)from);
+  memcpy(pit_copy_bytes(next + from, added, more), source + to, rest);
+  return pit_take_written_text(length);
+}
+
+/* Mostly one character takes the place of another. */
+PIT_WARM Value pit_splice_text(Value text, Value start, Value end, Value middle) {
+  uint32_t point = pit_ascii_point(middle), index = (uint32_t)start >> 1;
+  if (point >= 128 || end != start + pit_from_int(1) || index >= pit_text_length(text) || !can_copy(text)) {
+    return splice_any(text, start, end, middle);
+  }
+  Value copy = copy_whole(text);
+  flat_of(copy)->characters[index] = (uint8_t)point;
   return copy;
 }
 

@@ -3,8 +3,10 @@
 #include "core/primitives.h"
 #include "library/bounds.h"
 
+/* `text` spells a null whatever the bounds. Doing that here spares a test of each text that may be null. */
 PIT_WARM Value pit_slice_text(Value text, Value from, Value to) {
   PitBounds bounds;
+  if (PIT_RARELY(text == PIT_NULL)) return pit_text_from_c("null");
   if (!pit_value_is_text(text) || !pit_read_bounds(from, to, pit_text_length(text), &bounds)) return PIT_NULL;
   return pit_text_slice(text, bounds.start, bounds.end);
 }

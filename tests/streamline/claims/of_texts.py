@@ -41,6 +41,23 @@ CLAIMS = {
         lambda program: not hot_calls(program),
         replacing(foreseen, "_MOST_CHARACTERS", 0),
     ),
+    "a join that is only looked up is never made, nor are its parts compared": Claim(
+        """def KINDS = array("air earth fire ice iron mud salt water wood", " "), MIXES = {"air+ice": 1, "ice+salt": 2}
+        def mix = (a, b) => MIXES[a < b ? `${a}+${b}` : `${b}+${a}`]
+        var n = 0
+        for (var i = 0; i < 99; i++) n += mix(KINDS[i % 9], KINDS[i & 7]) || 0
+        print(n)""",
+        lambda program: not hot_calls(program),
+        replacing(foreseen, "_MOST_LOOKED_UP", 0),
+    ),
+    "a part of a text is replaced with no slices": Claim(
+        """var row = trim("........")
+        for (var i = 0; i < 99; i++) row = text(row, 0, i & 7) + "#" + text(row, (i & 7) + 1)
+        for (var i = 0; i < 99; i++) row = `${text(row, 0, i & 7)}${i & 1 ? "o" : "<>"}${text(row, i & 7)}`
+        print(row)""",
+        lambda program: set(hot_calls(program)) == {"pit_splice_text"},
+        skipping("splice_texts"),
+    ),
     "the characters of a text are visited with no array": Claim(
         """var n = 0
         for (var i = 0; i < 99; i++) arrfor(array(["one", "three"][i & 1]), letter => { if (letter == "e") n++ })

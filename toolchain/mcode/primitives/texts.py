@@ -25,6 +25,8 @@ SLICE_TEXT = primitive("slice_text", (ANY, ANY, ANY), TEXT | NULL, ALLOCATES)
 REVERSE_TEXT = primitive("reverse_text", (ANY,), TEXT | NULL, ALLOCATES)
 # A new flat, narrow text, whose characters may be stored to. It gives null if it is no simple case.
 COPY_TEXT = primitive("copy_text", (TEXT,), TEXT | NULL, ALLOCATES)
+# The first text, with the last in place of what lies between the bounds. Null if it is no simple case.
+SPLICE_TEXT = primitive("splice_text", (TEXT, INT, INT, TEXT), TEXT | NULL, ALLOCATES)
 
 SEARCH_TEXT = primitive("search_text", (ANY, ANY, ANY), INT | NULL, low=0)
 

@@ -9,7 +9,7 @@ from toolchain.layout import encoding
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.ir import Value
 from toolchain.mcode.primitives.tables import ADD_KEY, FIND_KEY, FIND_NUMERAL, FIND_TEXT
-from toolchain.mcode.primitives.texts import CONCAT_ALL, COPY_TEXT, JOIN_TEXTS
+from toolchain.mcode.primitives.texts import CONCAT_ALL, COPY_TEXT, JOIN_TEXTS, SPLICE_TEXT
 from toolchain.mcode.unchecked import TEXT_HASH_WORD
 from toolchain.qbe.builder import Comparison, Join
 from toolchain.qbe.context import Context, rule
@@ -17,7 +17,7 @@ from toolchain.qbe.il import Block, Instr, Operand, Temp
 from toolchain.qbe.rules.calls import call_primitive
 from toolchain.qbe.rules.objects import store_with_barrier
 
-_TEXT_MAKERS = (ops.TEXT_CONCAT, CONCAT_ALL, COPY_TEXT, JOIN_TEXTS)
+_TEXT_MAKERS = (ops.TEXT_CONCAT, CONCAT_ALL, COPY_TEXT, JOIN_TEXTS, SPLICE_TEXT)
 _LEAST_RUNS = 8  # a search often lies behind several tests, so its weight comes out low
 _COLLISIONS = 0.3  # of probes
 

@@ -129,7 +129,7 @@ def part(solver: Solver, node: Node) -> Fact:
 
 
 def replaced(solver: Solver, node: Node) -> Fact:
-    return join(made_from(solver.origins, node.args[0].fact, node.args[2].fact), NULL)
+    return join(made_from(solver.origins, node.args[0].fact, node.args[-1].fact), NULL)
 
 
 def _spelling(solver: Solver, source: Fact) -> Fact:
@@ -199,6 +199,7 @@ RULES: dict[Op, Rule] = {
     texts.TRIM_TEXT: part,
     texts.COPY_TEXT: part,
     texts.REPLACE_TEXT: replaced,
+    texts.SPLICE_TEXT: replaced,
     texts.JOIN_TEXTS: joined,
     texts.SPLIT_CHARACTERS: split_characters,
     texts.SPLIT_AT_TEXT: split_at_text,

@@ -18,11 +18,20 @@ _FEWEST_HASHED = 4
 def split_literals(functions: list[Function]) -> None:
     """`array("north south", " ")` is a way to write such a list. Needs: the builder's operations."""
     for call in (value for function in functions for value in function.values() if value.op is ops.CALL):
-        match [arg.aux for arg in call.args[2:] if arg.op is ops.CONSTANT]:
-            case [str(source), str(separator)] if separator and len(call.args) == 4:
+        match [_literal_in(arg) for arg in call.args[2:]]:
+            case [str(source), str(separator)] if separator:
                 callee, pieces = library_callee(call), source.split(separator, MOST_NAMED_KEYS)
                 if callee and callee.name == "array" and len(pieces) <= MOST_NAMED_KEYS:
                     call.op, call.args = ops.NEW_ARRAY, list(map(constant, pieces))
+
+
+def _literal_in(value: Value) -> str | None:
+    """A long one may be written as a sum, over several lines."""
+    parts = []
+    while value.op is ops.ADD and isinstance(value.args[1].aux, str) and value.args[1].op is ops.CONSTANT:
+        value, last = value.args
+        parts.append(last.aux)
+    return value.aux + "".join(reversed(parts)) if value.op is ops.CONSTANT and isinstance(value.aux, str) else None
 
 
 def find_by_key(call: Value, origins: Origins, facts: list[Fact]) -> None:
