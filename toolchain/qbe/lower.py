@@ -1,5 +1,6 @@
 """Turns mcode into QBE IL: one function, block and value at a time. rules/ has the IL for each operation."""
 
+from functools import cached_property
 from itertools import groupby
 
 from toolchain.errors import InternalError
@@ -90,12 +91,21 @@ class _Lowering:
         if phi in self.unpacked:
             temp = context.function.new_temp(context.form.type)
             context.lowered[phi] = Unpacked(temp)
-        elif not phi.kinds & ~kinds.LOGICAL and any(map(_is_test, phi.args)):
+        elif not phi.kinds & ~kinds.LOGICAL and self._is_best_as_flag(phi):
             temp = context.function.new_temp("w")
             context.lowered[phi] = Comparison("ne", temp)
         else:
             context.lowered[phi] = temp = context.new_result(phi)
         return temp
+
+    def _is_best_as_flag(self, phi: ir.Value) -> bool:
+        """Unless a logical that is already a word would be turned into a flag, only to be turned back."""
+        computed = [_is_test(arg) for arg in phi.args if arg.op not in (ops.CONSTANT, ops.PHI)]
+        return any(computed) and (all(computed) or phi in self._controls)
+
+    @cached_property
+    def _controls(self) -> set[ir.Value | None]:
+        return {block.control for block in self.source.blocks if block.exit is ir.Exit.BRANCH}
 
     def _lower_block(self, block: ir.Block) -> None:
         context = self.context

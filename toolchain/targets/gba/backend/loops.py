@@ -2,8 +2,9 @@
 
 import operator
 from copy import copy
+from functools import partial
 
-from toolchain.graph import reverse_postorder
+from toolchain.graph import reached_from, reverse_postorder
 from toolchain.layout.encoding import WORD_MASK, signed
 from toolchain.qbe.il import Jump
 from toolchain.targets.gba.backend.machine import Block, Kind, Routine, flow
@@ -61,13 +62,21 @@ def _loops(entry: Block) -> list[tuple[Block, list[Block]]]:
     ]
 
 
+def _preds_inside(header: Block, block: Block) -> list[Block]:
+    return [] if block is header else block.preds
+
+
 def rotate_loops(entry: Block) -> None:
     """Gives the way into a loop its own copy of the test, which leaves the original at the loop's end."""
     for header, entrances in _loops(entry):
         if header.jump is not Jump.JNZ or len(header.lines) > _LONGEST_TEST or header in header.succs:
             continue
         if min(header.share, 1 - header.share) * header.weight < sum(flow(pred, header) for pred in entrances) / 4:
-            continue  # it is not the way out
+            continue  # it is not the usual way out
+        latches = [pred for pred in header.preds if pred not in entrances]
+        inside = reached_from(latches, partial(_preds_inside, header))
+        if inside.union(latches).issuperset(header.succs):
+            continue  # a copy would keep its sides from becoming conditional
         for pred in entrances[:2]:
             if pred.jump is Jump.JMP and not pred.cold:
                 pred.lines += map(copy, header.lines)
