@@ -108,6 +108,21 @@ def test_a_loop_over_elements_keeps_its_address_and_constant_in_registers():
     assert mnemonics(code)[3:] == [*turn, "bge", *turn, "bge", *turn, "bge", *turn, "blt", "bx"]
 
 
+def test_a_short_branch_at_the_top_of_a_loop_becomes_conditional_too():
+    code, record, mask = begin("pw")
+
+    def store_some(index):
+        done = code.new_block()
+        code.require(Comparison("ne", code.emit("and", index, mask)), done, 0.5)
+        code.store(index, code.address(record, 3))
+        code.jump(done)
+        code.enter(done)
+
+    counted_loop(code, 100, store_some)
+    code.give(record)
+    assert not {"str", "beq", "bne"} & set(mnemonics(code))
+
+
 def test_a_cold_collecting_call_costs_the_usual_path_nothing():
     code, record, value = begin("pw")
     join, slow = Join(code, "w"), code.cold_block()

@@ -114,7 +114,10 @@ _TEXTS += [
     )
     for middle in ("#letter", "#text")
     for end in ("min(J + 1, length(S))", "J", "#int & 3")
-    for splice in (f"text(S, 0, J) + {middle} + text(S, {end})", f"`${{text(S, 0, J)}}${{text(S, {end})}}`")
+    for splice in (
+        f"text(S, 0, J) + {middle} + text(S, {end})",
+        f"`${{text(S, 0, J & 3)}}${{text(S, I & 3, J)}}${{{middle}}}${{text(S, {end}, length(S))}}`",
+    )
 ]
 _TEXTS += [
     Rule(  # too many joins to make them all
@@ -248,6 +251,9 @@ _DICTIONARIES += [
     )
     for made in ("{}", "{n: J}", "{b: J}")
     for other in ("delete R[A[I % 7]]", "R.z = I", "G[#slot] = record(R)")
+]
+_DICTIONARIES += [
+    Rule("S = []\narrfor(array(D), K => { S[] = number(K) })\nprint(S)", 2, new="S:any", use="D:dict", let="K:name")
 ]
 _QUEUES = [
     Rule(

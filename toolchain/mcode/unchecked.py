@@ -123,6 +123,7 @@ LOAD_ENTRY = Op("load_entry", (BITS,), ANY, READS)
 STORE_ENTRY = Op("store_entry", (BITS, ANY), 0, WRITES)
 # aux: the Form of a numeral; operands: its integers.
 NUMERAL_FITS = Op("numeral_fits", None, LOGICAL)
+LONE_NUMBER = Op("lone_number", (ANY,), INT | NULL)  # what a code spells, if it is a code and spells one number
 NUMERAL_CODE = Op("numeral_code", None, INT)  # one operand more is added to the index of the form
 
 ITEMS_WORD = 1

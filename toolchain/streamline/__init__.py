@@ -18,6 +18,7 @@ from toolchain.streamline.jumps import thread_cases, thread_jumps
 from toolchain.streamline.objects.constructors import absorb_first_stores
 from toolchain.streamline.objects.literal_copies import store_merged_keys
 from toolchain.streamline.objects.scalars import replace_scalars
+from toolchain.streamline.objects.sinking import sink_literals
 from toolchain.streamline.reuse.records import split_stores
 from toolchain.streamline.sharing.entries import share_entries
 from toolchain.streamline.stages import Round
@@ -57,6 +58,7 @@ _AFTER_INLINING = tuple(
             search_for_least,
             replace_scalars,
             forward_reads,
+            sink_literals,
             read_characters_in_place,
             use_code_points,
             reserve_capacity,

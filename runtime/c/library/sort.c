@@ -118,24 +118,32 @@ PIT_WARM static Value sort_several(Value source, Value key_array) {
   return result;
 }
 
-/* A few whole numbers that are their own keys go straight to their places in the nursery. False for any other key. */
-PIT_INLINE bool insert_integers(Value *first, const Value *next, uint32_t count) {
+/* A few keys that are ordered as their words are go straight to their places in the nursery. Those are whole numbers,
+ * or else ASCII characters. False for any other key. */
+PIT_INLINE bool insert_words(Value *first, const Value *next, uint32_t count, bool are_characters) {
   for (Value *last = first, *end = first + count; last != end; last++) {
     Value entry = *next++, *hole = last;
-    if (PIT_RARELY(!pit_is_int(entry))) return false;
+    if (PIT_RARELY(are_characters ? pit_ascii_point(entry) >= 128 : !pit_is_int(entry))) return false;
     for (; hole != first && is_before(entry, hole[-1], NULL); hole--) *hole = hole[-1];
     *hole = entry;
   }
   return true;
 }
 
+PIT_INLINE bool sort_few(Value source, Value key_array, uint32_t count, bool are_characters) {
+  PitArray *sorted = pit_nursery_next();
+  return source == key_array && count <= LONGEST_RUN &&
+         pit_nursery_has(sizeof(PitArray) + LONGEST_RUN * sizeof(Value)) &&
+         insert_words(sorted->elements, pit_array_elements(source), count, are_characters);
+}
+
+PIT_WARM static Value sort_others(Value source, Value key_array) {
+  uint32_t count = pit_array_length(source);
+  return sort_few(source, key_array, count, true) ? pit_take_array(count) : sort_several(source, key_array);
+}
+
 PIT_WARM Value pit_sorted(Value source, Value key_array) {
-  const PitArray *items = pit_items(source);
-  uint32_t count = (uint32_t)pit_to_int(items->length);
-  if (count < 2) return pit_copy_range(source, 0, items->length, 0);
-  if (source == key_array && count <= LONGEST_RUN && pit_nursery_has(sizeof(PitArray) + LONGEST_RUN * sizeof(Value))) {
-    PitArray *sorted = pit_nursery_next();
-    if (insert_integers(sorted->elements, items->elements, count)) return pit_take_array(count);
-  }
-  return sort_several(source, key_array);
+  uint32_t count = pit_array_length(source);
+  if (count < 2) return pit_copy_range(source, 0, pit_items(source)->length, 0);
+  return sort_few(source, key_array, count, false) ? pit_take_array(count) : sort_others(source, key_array);
 }

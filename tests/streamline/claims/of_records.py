@@ -254,6 +254,30 @@ CLAIMS = {
         lambda program: not hot_calls(program) and lacks("find_numeral", "add_key")(program),
         skipping("index_dictionaries"),
     ),
+    "so is one of the points that a filter keeps": Claim(
+        """def seen = {}, stack = [[0, 0]]
+        def around = (x, y) => filter([[x + 1, y], [x, y + 1]], p => p[0] >= 0 && p[0] < 9 && p[1] >= 0 && p[1] < 9)
+        var at = null
+        for (var i = 0; i < 999; i++) {
+          at = stack[] || [i & 7, 0]
+          arrfor(around(at[0], at[1]), p => {
+            if (!seen[`${p[0]},${p[1]}`]) stack[] = p
+            seen[`${p[0]},${p[1]}`] = true
+          })
+        }
+        print(at[0])""",
+        lacks("find_numeral", "add_key"),
+        skipping("sink_literals"),
+    ),
+    "the number of a listed key needs no text": Claim(
+        """def counts = {}
+        var n = 0
+        for (var i = 0; i < 99; i++) counts[text(i * i)] = i
+        arrfor(array(counts), key => { n += number(key) })
+        print(n)""",
+        lacks("key_text", "text_to_number"),
+        replacing(numerals, "_parses_key", lambda _: False),
+    ),
     "a dictionary whose keys are only counted is still an array": Claim(
         """def seen = {}
         for (var i = 0; i < 999; i++) seen[`${i % 13},${i & 7}`] = i

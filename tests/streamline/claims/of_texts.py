@@ -54,6 +54,7 @@ CLAIMS = {
         """var row = trim("........")
         for (var i = 0; i < 99; i++) row = text(row, 0, i & 7) + "#" + text(row, (i & 7) + 1)
         for (var i = 0; i < 99; i++) row = `${text(row, 0, i & 7)}${i & 1 ? "o" : "<>"}${text(row, i & 7)}`
+        for (var i = 0; i < 99; i++) row = text(row, 0, 1) + "o" + text(row, 2, 4) + "#" + text(row, 5, length(row))
         print(row)""",
         lambda program: set(hot_calls(program)) == {"pit_splice_text"},
         skipping("splice_texts"),

@@ -1,7 +1,7 @@
 """The entries of records' tables, and the codes of numerals."""
 
-from toolchain.layout.encoding import POINTER_TAG, STONE, TABLE_SHAPE_WORD, signed, small_integer
-from toolchain.layout.numerals import OWN_FORM_SHIFT
+from toolchain.layout.encoding import NULL, POINTER_TAG, STONE, TABLE_SHAPE_WORD, signed, small_integer
+from toolchain.layout.numerals import FORMS, OWN_FORM, OWN_FORM_SHIFT
 from toolchain.mcode import unchecked
 from toolchain.mcode.ir import Value
 from toolchain.qbe.builder import Comparison, Join
@@ -49,3 +49,11 @@ def _numeral_code(context: Context, value: Value) -> Operand:
     for number, shift in zip(value.args, (*shifts, OWN_FORM_SHIFT), strict=False):
         code = context.binary("add", code, context.binary("shl", context.word(number), shift - 1))
     return code
+
+
+@rule(unchecked.LONE_NUMBER)
+def _lone_number(context: Context, value: Value) -> Operand:
+    form, code = FORMS["",], context.word(value.args[0])
+    is_lone = Comparison("eq", context.binary("and", code, signed(OWN_FORM | (1 << form.shift) - 1)), form.tag)
+    number = context.binary("sub", context.binary("shr", code, form.shift - 1), small_integer(form.bias) + 1)
+    return context.select(is_lone, number, NULL)

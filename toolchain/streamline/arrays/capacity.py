@@ -7,12 +7,14 @@ that length, as it does for `array(n, f)`.  Keeps: SSA.
 from toolchain.graph import Loop, reached_from
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value, constant
+from toolchain.mcode.unchecked import CALL_DIRECT
 from toolchain.streamline.loops.counted import counter_of
 from toolchain.streamline.peepholes import integer_in
 
 _LONGEST_MADE_WHOLE = 1 << 15
 _MOST_ROOM_INLINE = 1000
 _SCRATCH_ROOM, _SHORT_SCRATCH_ROOM = 64, 16  # steps that the runtime grows arrays by
+_ROOM_AT_EACH_DEPTH = 4  # a recursion keeps one alive in each call
 _FEW_TRIPS = 12
 _KEEP_ONE_AT_MOST = (
     ops.GET_INDEX,
@@ -75,9 +77,11 @@ def widen_scratch_arrays(function: Function) -> None:
         if value.op is ops.PHI:
             kept += [arg for arg in value.args if arg not in seen]
             seen.update(value.args)
+    is_recursive = any(value.op is CALL_DIRECT and value.aux is function for value in function.values())
     for array, runs in filled:
         if array not in seen and not array.aux:
-            array.aux = _SHORT_SCRATCH_ROOM if runs < _FEW_TRIPS * made[array].weight else _SCRATCH_ROOM
+            room = _SHORT_SCRATCH_ROOM if runs < _FEW_TRIPS * made[array].weight else _SCRATCH_ROOM
+            array.aux = _ROOM_AT_EACH_DEPTH if is_recursive else room
 
 
 def _as_made(array: Value, before: Block) -> Value:

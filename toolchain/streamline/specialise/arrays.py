@@ -222,14 +222,23 @@ def push(context: Specialiser, value: Value) -> Value | None:
 
 
 def append(context: Specialiser, value: Value) -> Value | None:
+    """Such an array often starts as a `[]` in ROM."""
     receiver = context.facts_of(value)[0]
     writes = context.all_of(receiver)
     if value.op is ops.EXTEND or not context.guards_pay:
         return context.generic(value, writes)
     array = _Array(context, value.args[0], receiver)
+    length = array.length()
+
+    def start_afresh() -> Value:
+        return context.describe(context.emit(ops.NEW_ARRAY, value.args[1:], _FIRST_ROOM), context.fact_of(value))
+
+    empty = Fallback(context, start_afresh, cold=False)
+    if any(not origin.in_heap and not origin.length.fact.low for origin in array.origins):
+        empty.require(context.emit(ops.SAME, [length, constant(0)]), expected=False)
     copying = context.slow_path(value, writes, cold=False)
-    array.append(value.args[1:], array.length(), copying)
-    return copying.join(value.args[0])
+    array.append(value.args[1:], length, copying)
+    return empty.join(copying.join(value.args[0]))
 
 
 def pop(context: Specialiser, value: Value) -> Value | None:

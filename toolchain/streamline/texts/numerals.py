@@ -1,20 +1,23 @@
 """Find `text(n)`, `${x},${y}`, `enemy${id}` and their like, which a table can take as a code, with no text made.
 
 Each becomes NUMERAL, which gives the code, and KEY_TEXT, which spells it and goes if only tables use the result.
-Likewise the keys that a loop takes from `array(record)` stay codes until their texts are needed.
+Likewise the keys that a loop takes from `array(record)` stay codes until their texts are needed: `number` needs none.
 Needs: kinds, weights, and the facts that are left.  Keeps: SSA.
 """
 
 from collections import defaultdict
 
 from toolchain.layout.numerals import FORMS, Labels, is_new_form, own_form
+from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Constant, Shape, StaticArray, StaticRecord
-from toolchain.mcode.ir import Block, Function, Program, Value, constant
+from toolchain.mcode.ir import Block, Function, KindTest, Program, Value, constant
+from toolchain.mcode.primitives.numbers import TEXT_TO_NUMBER
 from toolchain.mcode.primitives.tables import KEY_TEXT, NUMERAL, STORED_KEYS, Template
 from toolchain.mcode.primitives.texts import JOIN_TEXTS
+from toolchain.mcode.unchecked import LONE_NUMBER
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.edit import Replacements, count_uses, identity, substitute
+from toolchain.streamline.edit import Fallback, Replacements, Rewriter, count_uses, identity, substitute
 from toolchain.streamline.texts.templates import Join, match_join
 from toolchain.streamline.tidy import tidy
 
@@ -136,3 +139,19 @@ def defer_spelling(function: Function) -> None:
                 value.op, value.args, value.aux = KEY_TEXT, [body[-1]], None
             body.append(value)
         block.body = body
+    if any(map(_parses_key, function.values())):
+        rewriter = Rewriter(function)
+        rewriter.rewrite(lambda value: _decode(rewriter, value) if _parses_key(value) else rewriter.keep(value))
+        tidy(function)
+
+
+def _parses_key(value: Value) -> bool:
+    return value.op is TEXT_TO_NUMBER and value.args[0].op is KEY_TEXT and value.args[1].kinds == k.NULL
+
+
+def _decode(rewriter: Rewriter, parse: Value) -> Value | None:
+    key = parse.args[0].args[0]
+    other = Fallback(rewriter, lambda: rewriter.emit(TEXT_TO_NUMBER, [rewriter.emit(KEY_TEXT, [key]), constant(None)]))
+    number = rewriter.emit(LONE_NUMBER, [key])
+    other.require(rewriter.emit(ops.IS_KIND, [number], KindTest(k.INT)))
+    return other.join(number)

@@ -1,4 +1,5 @@
 """Make `text(s, 0, i) + middle + text(s, j)` in one step, with no slices. The middle may be left out.
+A swap, which has two middles, takes two steps.
 
 It adds cold paths, so it comes after inlining.  Needs: kinds, weights.  Keeps: SSA.
 """
@@ -15,10 +16,19 @@ from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy
 
 _LEAST_RUNS = 8.0
+_MOST_GAPS = 2
+_FARTHEST = 40  # operations, from the first sum to the last
+
+
+class _Gap(NamedTuple):
+    start: Value
+    end: Value
+    middle: Value
 
 
 class _Splice(NamedTuple):
-    operands: list[Value]
+    text: Value
+    gaps: list[_Gap]
     steps: list[Value]  # all that the last sum stands for, in an order that they can run in
 
 
@@ -27,13 +37,15 @@ def splice_texts(function: Function) -> None:
     if sum(value.op is SLICE_TEXT for block in busy for value in block.body) < 2:
         return
     uses = count_uses(function)
-    splices = {last: found for block in busy for last in block.body if (found := _match(block, last, uses))}
+    splices: dict[Value, _Splice] = {}
+    waiting: set[Value] = set()
+    for block in busy:
+        for last in reversed(block.body):
+            if last.op is ops.ADD and last not in waiting and (splice := _match(block, last, uses)):
+                splices[last] = splice
+                waiting.update(splice.steps)
     if not splices:
         return
-    for splice in list(splices.values()):  # the first sum of one may look like another
-        for step in splice.steps:
-            splices.pop(step, None)
-    waiting = {step for splice in splices.values() for step in splice.steps}
     for block in function.blocks:
         block.body = [value for value in block.body if value not in waiting]
     rewriter = Rewriter(function)
@@ -47,35 +59,64 @@ def _slice_steps(part: Value) -> list[Value]:
     return steps if steps[0].op is SLICE_TEXT else []
 
 
+def _sums_before(block: Block, last: Value) -> list[Value]:
+    """Those that lead up to it, first to last, for as long as they may wait for it. Each may disrupt."""
+    sums = [last]
+    end = block.body.index(last)
+    for value in reversed(block.body[max(end - _FARTHEST, 0) : end]):
+        if value.op.effects & (WRITES | CALLS):
+            break
+        if value is sums[0].args[0] and value.op is ops.ADD:
+            sums.insert(0, value)
+    return sums
+
+
 def _match(block: Block, last: Value, uses: dict[Value, int]) -> _Splice | None:
-    if last.op is not ops.ADD:
+    if not _slice_steps(last.args[1]):
         return None
-    sums = [first for first in last.args[:1] if first.op is ops.ADD]
-    before, middle = sums[0].args if sums else (last.args[0], constant(""))
-    head, tail = _slice_steps(before), _slice_steps(last.args[1])
-    steps = [*head, *sums, *tail]
-    if not (head and tail and middle.kinds & k.TEXT) or any(uses[step] > 1 for step in steps):
+    sums = _sums_before(block, last)
+    steps = _slice_steps(sums[0].args[0])
+    if not steps or integer_in(steps[0].args[1]) != 0 or steps[0].args[0].kinds & ~(k.TEXT | k.NULL | k.HEAP):
         return None
-    (text, zero, start), (same_text, end, rest) = head[0].args, tail[0].args
-    if text is not same_text or integer_in(zero) != 0 or rest.kinds != k.NULL:
-        return None
-    if text.kinds & ~(k.TEXT | k.NULL | k.HEAP) or any((integer_in(bound) or 0) < 0 for bound in (start, end)):
-        return None
-    if sums:  # which may disrupt
-        passed = block.body[block.body.index(sums[0]) : block.body.index(last)] if sums[0] in block.body else None
-        if passed is None or any(value.op.effects & (WRITES | CALLS) for value in passed):
+    text, _, limit = steps[0].args
+    gaps: list[_Gap] = []
+    middle = None
+    for step in sums:
+        piece = _slice_steps(step.args[1])
+        if piece and piece[0].args[0] is text:
+            gaps.append(_Gap(limit, piece[0].args[1], middle or constant("")))
+            limit, middle = piece[0].args[2], None
+            steps += piece
+        elif middle or not step.args[1].kinds & k.TEXT:
             return None
-    return _Splice([text, start, end, middle], steps)
+        else:
+            middle = step.args[1]
+        steps.append(step)
+    steps.pop()
+    reaches_end = limit.kinds == k.NULL or (limit.op is ops.LENGTH and limit.args[0] is text)
+    if middle or not reaches_end or len(gaps) > _MOST_GAPS or any(uses[step] > 1 for step in steps):
+        return None
+    bounds = [bound for gap in gaps for bound in (gap.start, gap.end)]
+    is_plain = all(bound.kinds & k.INT and (integer_in(bound) or 0) >= 0 for bound in bounds)
+    return _Splice(text, gaps, steps) if is_plain else None
 
 
 def _emit(rewriter: Rewriter, last: Value, splice: _Splice) -> Value | None:
+    """The later gap is filled first, so that the earlier one stays where it is."""
+
     def as_written() -> Value:
         rewriter.block.body += splice.steps
         return rewriter.emit(ops.ADD, list(last.args), kinds=last.kinds)
 
+    def require(value: Value, kind: int) -> Value:
+        unusual.require(rewriter.emit(ops.IS_KIND, [value], KindTest(kind)))
+        return value
+
     unusual = Fallback(rewriter, as_written)
-    for operand, kind in zip(splice.operands, SPLICE_TEXT.operand_kinds or (), strict=True):
-        unusual.require(rewriter.emit(ops.IS_KIND, [operand], KindTest(kind)))
-    made = rewriter.emit(SPLICE_TEXT, list(splice.operands))
-    unusual.require(rewriter.emit(ops.IS_KIND, [made], KindTest(k.TEXT)))
+    made, later = require(splice.text, k.TEXT), None
+    for gap in reversed(splice.gaps):
+        operands = [made, require(gap.start, k.INT), require(gap.end, k.INT), require(gap.middle, k.TEXT)]
+        if later:
+            unusual.require(rewriter.emit(ops.LESS_EQUAL, [gap.end, later.start]))
+        made, later = require(rewriter.emit(SPLICE_TEXT, operands), k.TEXT), gap
     return unusual.join(made)
