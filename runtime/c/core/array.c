@@ -74,19 +74,23 @@ Value *pit_room_to_fill(Value length, Value *element) {
 
 /* Each step costs a copy and leaves garbage, so arrays take long ones while memory is plentiful and short ones when it
  * is nearly gone. */
-__attribute__((noinline)) static uint32_t grown_capacity(uint32_t length) {
+static uint32_t grown_capacity(uint32_t length) {
   uint32_t bytes = length * sizeof(Value);
   uint32_t growth = pit_growth_bytes(bytes);
   if (bytes + growth > pool_free_bytes() && bytes / 8 > LEAST_GROWTH_BYTES) growth = bytes / 8;
-  /* A queue that is copied now and then stays in fast memory only as long as it starts young. */
-  uint32_t capacity = length + growth / sizeof(Value), most_young = pit_current.young_words / 2 - 8;
+  return length + growth / sizeof(Value);
+}
+
+/* A queue that is copied now and then stays in fast memory only as long as it starts young. */
+__attribute__((noinline)) static uint32_t grown_array_capacity(uint32_t length) {
+  uint32_t capacity = grown_capacity(length), most_young = pit_current.young_words / 2 - 8;
   return length < most_young / 8 * 7 && capacity > most_young ? most_young : capacity;
 }
 
-PIT_INLINE uint32_t next_capacity(uint32_t length) {
+PIT_INLINE uint32_t next_capacity(uint32_t length, uint32_t (*grown)(uint32_t length)) {
   if (length < SHORT_ELEMENTS) return length < SHORT_ELEMENTS / 4 ? SHORT_ELEMENTS / 4 : SHORT_ELEMENTS;
   bool is_plentiful = pit_pool.free_pages > pit_pool.page_count / 4 * 3;
-  return is_plentiful && length < DOUBLING_BYTES / 4 / WORD_BYTES ? 4 * length : grown_capacity(length);
+  return is_plentiful && length < DOUBLING_BYTES / 4 / WORD_BYTES ? 4 * length : grown(length);
 }
 
 /* Growth that copies nothing can afford to be by little. */
@@ -94,7 +98,7 @@ PIT_INLINE uint32_t short_step(uint32_t length) {
   return length < 4 * SHORT_ELEMENTS ? length + SHORT_ELEMENTS / 2 : 8 * SHORT_ELEMENTS;
 }
 
-uint32_t pit_next_capacity(uint32_t words) { return next_capacity(words); }
+uint32_t pit_next_capacity(uint32_t words) { return next_capacity(words, grown_capacity); }
 
 /* When the larger copy may take a collection, or start in old space. */
 __attribute__((noinline)) static void grow_and_push(Value array, Value value, uint32_t capacity) {
@@ -125,7 +129,7 @@ PIT_HOT void pit_push_first_of(Value array, Value value, Value expected) {
     return;
   }
   /* To be worth following, a hint must at least double the room. */
-  uint32_t capacity = more > length ? length + more + 1 : next_capacity(length);
+  uint32_t capacity = more > length ? length + more + 1 : next_capacity(length, grown_array_capacity);
   if (!fits_at_once(capacity)) {
     grow_and_push(array, value, capacity);
     return;
