@@ -3,10 +3,11 @@ BIN := .venv/bin
 
 .PHONY: test lint demo bench setup clean
 
-test: lint
+test: setup lint
 	$(BIN)/pytest -n auto
 
-lint: setup
+lint:
+	@scripts/setup --plain
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -24,4 +25,4 @@ setup:
 	@scripts/setup
 
 clean:
-	rm -rf build dist .mypy_cache .ruff_cache .pytest_cache .hypothesis
+	rm -rf build dist toolchain/_extensions .mypy_cache .ruff_cache .pytest_cache .hypothesis

@@ -7,12 +7,15 @@ A fault is a change to a module's source as it is imported, in a process of its 
 
 import argparse
 import multiprocessing
+import os
 import sys
 from functools import partial
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
 from typing import NamedTuple
+
+from toolchain.extensions import PLAIN_PYTHON
 
 TOOLCHAIN = Path(__file__).resolve().parent.parent / "toolchain"
 
@@ -47,7 +50,7 @@ PLANTS = {
         "streamline/specialise/numbers.py", "if dividend.low >= 0 else", "if dividend.high >= 0 else"
     ),
     "hidden-field-shows": Plant(
-        "streamline/objects/layouts.py", "_ORDER_SHOWS = INSPECTED | LISTED", "_ORDER_SHOWS = LISTED"
+        "streamline/objects/layouts.py", "_ORDER_SHOWS: Final = INSPECTED | LISTED", "_ORDER_SHOWS = LISTED"
     ),
     "total-misses-a-trip": Plant("streamline/analysis/trips.py", "step.high * trips", "step.high * (trips - 1)"),
     "inner-store-unseen": Plant(
@@ -116,6 +119,7 @@ def main() -> int:
         parser.error(f"no fault is named {unknown[0]}")
     seeds = range(arguments.seed, arguments.seed + arguments.most)
     caught = 0
+    os.environ[PLAIN_PYTHON] = "1"
     with multiprocessing.get_context("spawn").Pool(arguments.jobs, maxtasksperchild=1) as pool:
         for name, account in zip(names, pool.imap(partial(hunt, seeds=seeds), names), strict=True):
             caught += account is not None

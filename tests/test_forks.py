@@ -52,6 +52,7 @@ def test_the_work_is_done_when_no_process_can_start(monkeypatch):
     assert list(share_out(Job(waits=False), tasks, 1)) == tasks
 
 
+@pytest.mark.patches_compiler
 def test_the_assembly_does_not_depend_on_the_cores(tmp_path, monkeypatch):
     options = options_for("gba")
     program = compile_program(write_program("loops", 300, tmp_path), options)

@@ -55,11 +55,11 @@ def reached_from(starts: Iterable[Item], neighbours: Callable[[Item], Iterable[I
 
 
 def known_on_every_way(ways: Sequence[dict[Key, Item]]) -> dict[Key, Item]:
-    """The entries that all of them have, with the very same value, in the order of the first."""
+    """The entries that all of them have, with the same value, in the order of the first."""
     first, *others = ways or [{}]
     known = first.copy()
     for other in others:
-        known = {key: item for key, item in known.items() if other.get(key) is item}
+        known = {key: item for key, item in known.items() if other.get(key) == item}
     return known
 
 

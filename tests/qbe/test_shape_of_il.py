@@ -165,6 +165,7 @@ def routines_in_the_loop(source, tmp_path):
     return {instr.args[0].name for instr in busy if isinstance(instr, il.Call)}
 
 
+@pytest.mark.patches_compiler
 def test_f32_fractions_stay_raw_round_a_loop_on_the_console(tmp_path, monkeypatch):
     def check():
         expected = {"pit_raw_add", "pit_raw_subtract", "pit_raw_multiply", "pit_raw_square"}

@@ -1,5 +1,7 @@
 """The work that the optimiser spares itself, which shows only in the time that a build takes."""
 
+import pytest
+
 from tests.lanes import options_for
 from tests.streamline.claims.checks import OPTIONS, compiled
 from toolchain.lanes import run_program
@@ -31,11 +33,13 @@ def test_a_chain_of_callbacks_is_one_loop_before_any_inference(tmp_path):
     assert not operations & {"call", "call_back", "new_function", "push", "init_element"}
 
 
+@pytest.mark.patches_compiler
 def test_a_round_that_changes_nothing_hands_on_its_inference(tmp_path, monkeypatch):
     source = "var s = 0; for (var i = 0; i < 99; i++) s ^= i; print(s)"
     assert len(inferences(tmp_path, monkeypatch, source)) == 2
 
 
+@pytest.mark.patches_compiler
 def test_a_round_that_changes_something_does_not(tmp_path, monkeypatch):
     source = """def rows = array(20, y => array(20 + y, y))
     def walk = (row, visit) => { for (var x = 0; x < 20; x++) visit(rows[row][x]) }
@@ -45,6 +49,7 @@ def test_a_round_that_changes_something_does_not(tmp_path, monkeypatch):
     assert len(inferences(tmp_path, monkeypatch, source)) >= len(ROUNDS)
 
 
+@pytest.mark.patches_compiler
 def test_tiny_intrinsics_never_become_functions(tmp_path, monkeypatch):
     first = inferences(tmp_path, monkeypatch, "var n = 0; while (n < 9) n += max(abs(n), length([n])); print(n)")[0]
     assert [function.name for function in first.results] == ["top level"]

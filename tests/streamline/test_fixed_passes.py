@@ -40,6 +40,7 @@ def usual_path(loop):
 
 
 @pytest.mark.parametrize("needed", ["merge_numbers", "copy_for_small_numbers"])
+@pytest.mark.patches_compiler
 def test_a_bounded_loop_has_no_long_products_or_overflow_tests(tmp_path, monkeypatch, needed):
     counts = busiest_loop(tmp_path, ORBIT)
     assert counts["mul"] == 5
@@ -55,6 +56,7 @@ def test_a_private_field_is_not_packed(tmp_path):
     assert busiest_loop(tmp_path, FALLING + "; print(all)")["xor"]
 
 
+@pytest.mark.patches_compiler
 def test_no_number_is_tested_twice(tmp_path, monkeypatch):
     source = """def all = array(200, i => ({y: i, speed: i / 4}))
     for (var i = 0; i < 200; i++) { all[i].speed += 0.5; all[i].y += all[i].speed; if (all[i].y > 9) all[i].y = 0 }

@@ -12,11 +12,19 @@ CLAIMS = of_arrays.CLAIMS | of_flow.CLAIMS | of_records.CLAIMS | of_texts.CLAIMS
 
 
 @pytest.mark.parametrize("name", CLAIMS)
-def test_claim_holds_and_can_fail(name, tmp_path, monkeypatch):
-    claim = CLAIMS[name]
-    assert claim.holds(compiled(tmp_path, claim.source))
-    claim.sabotage(monkeypatch)
-    assert not claim.holds(compiled(tmp_path, claim.source))
+def test_claim_holds(name, tmp_path):
+    assert CLAIMS[name].holds(compiled(tmp_path, CLAIMS[name].source))
+
+
+@pytest.mark.patches_compiler
+@pytest.mark.parametrize("group", [of_arrays, of_flow, of_records, of_texts], ids=lambda group: group.__name__)
+def test_every_claim_can_fail(group, tmp_path):
+    def survives(claim):
+        with pytest.MonkeyPatch.context() as patch:
+            claim.sabotage(patch)
+            return claim.holds(compiled(tmp_path, claim.source))
+
+    assert [name for name, claim in group.CLAIMS.items() if survives(claim)] == []
 
 
 def test_the_body_of_a_program_is_not_run_at_build_time(tmp_path):
@@ -44,6 +52,7 @@ def test_a_long_chain_of_tiny_functions_compiles(tmp_path):
     assert len(program.functions) < 700 // 10
 
 
+@pytest.mark.patches_compiler
 def test_inference_of_a_table_of_methods_grows_with_its_length(tmp_path, monkeypatch):
     look_up, keys = Solver.look_up, []
     monkeypatch.setattr(Solver, "look_up", lambda *args: keys.append(args[2]) or look_up(*args))

@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable
 
+from toolchain import extensions
 from toolchain.assets.trackers import openmpt_version
 from toolchain.errors import PitError
 from toolchain.native import tools
@@ -35,6 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     print(f"{'ok':7}  Python: {sys.executable}, version {sys.version.split()[0]}")
+    form = "compiled by mypyc" if extensions.are_in_use() else "plain Python, which builds at under half the speed"
+    print(f"{'ok':7}  pit itself: {form}")
     missing = []
     for tool, probe in _PROBES.items():
         try:

@@ -1,59 +1,60 @@
 """How values and objects are spelled in words. runtime/c/value.h and object.h state the same for the runtime."""
 
 from enum import IntEnum
+from typing import Final
 
 from toolchain.layout.numerals import numeral_code
 
-NULL = 1
-FALSE = 5
-TRUE = 9
-LAST_CONSTANT = 255
-POINTER_TAG = 1
-FRACTION_TAG = 3
-DOUBLE_BIAS = 1 << 32  # added to a double's bits under nan64
+NULL: Final = 1
+FALSE: Final = 5
+TRUE: Final = 9
+LAST_CONSTANT: Final = 255
+POINTER_TAG: Final = 1
+FRACTION_TAG: Final = 3
+DOUBLE_BIAS: Final = 1 << 32  # added to a double's bits under nan64
 # Under f32, a single's bits are biased and then rotated left, which brings two set bits to the tag.
-SINGLE_BIAS = 0x30000000
-SINGLE_ROTATION = 3
+SINGLE_BIAS: Final = 0x30000000
+SINGLE_ROTATION: Final = 3
 
-WORD_MASK = 0xFFFFFFFF
+WORD_MASK: Final = 0xFFFFFFFF
 
-STONE = 1 << 31
-NOT_A_RECORD = 2
-KIND_SHIFT = 2
-SIZE_SHIFT = 6
-KIND_MASK = (1 << SIZE_SHIFT) - 1  # the kind, and the two bits that tell a record from the rest
+STONE: Final = 1 << 31
+NOT_A_RECORD: Final = 2
+KIND_SHIFT: Final = 2
+SIZE_SHIFT: Final = 6
+KIND_MASK: Final = (1 << SIZE_SHIFT) - 1  # the kind, and the two bits that tell a record from the rest
 
-CELL_VALUE_WORD = 1
-CODE_WORD = 1
-TABLE_SHAPE_WORD = 1
-CAPTURES_WORD = 2
+CELL_VALUE_WORD: Final = 1
+CODE_WORD: Final = 1
+TABLE_SHAPE_WORD: Final = 1
+CAPTURES_WORD: Final = 2
 
 # Byte offsets in a PitCode, and in pit_nursery.
-ARITY_OFFSET = 0
-ENTRY_OFFSET = 8
-TOP_OFFSET = 0
-LIMIT_OFFSET = 4
+ARITY_OFFSET: Final = 0
+ENTRY_OFFSET: Final = 8
+TOP_OFFSET: Final = 0
+LIMIT_OFFSET: Final = 4
 # In pit_current, and in its heap.
-IS_MARKING_OFFSET = 12
-HEAP_OFFSET = 16
-FRESH_OFFSET = 0
+IS_MARKING_OFFSET: Final = 12
+HEAP_OFFSET: Final = 16
+FRESH_OFFSET: Final = 0
 
-PLAIN_HASH = 2  # set in the hash of every text but a numeral
-GOLDEN_RATIO = 0x9E3779B1
-CODE_MULTIPLIER = 0x3D644B75
+PLAIN_HASH: Final = 2  # set in the hash of every text but a numeral
+GOLDEN_RATIO: Final = 0x9E3779B1
+CODE_MULTIPLIER: Final = 0x3D644B75
 
 # Byte offsets in a PitKeyTable, on the console.
-TABLE_IDENTITY_OFFSET = 8
-TABLE_END_OFFSET = 12
-TABLE_SHIFT_OFFSET = 17
-TABLE_INDEX_OFFSET = 20
+TABLE_IDENTITY_OFFSET: Final = 8
+TABLE_END_OFFSET: Final = 12
+TABLE_SHIFT_OFFSET: Final = 17
+TABLE_INDEX_OFFSET: Final = 20
 
-KEEPS_ORDER = 1  # the flags of a PitShape
-HAS_RANKS = 2
-ORDER_WORD = 4
+KEEPS_ORDER: Final = 1  # the flags of a PitShape
+HAS_RANKS: Final = 2
+ORDER_WORD: Final = 4
 
-MAX_ARGUMENTS = 4
-MOST_LINEAR_KEYS = 16  # a larger shape has an index
+MAX_ARGUMENTS: Final = 4
+MOST_LINEAR_KEYS: Final = 16  # a larger shape has an index
 
 
 class ObjectKind(IntEnum):

@@ -8,7 +8,7 @@ runtime, its shortest texts and pit_heap_stress. Every name made here holds a do
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from toolchain.errors import InternalError
 from toolchain.layout import encoding
@@ -36,11 +36,11 @@ from toolchain.qbe.il import Data, Item, Symbol
 Word: TypeAlias = int | Symbol
 Items: TypeAlias = list[Item | bytes | int]
 
-IMAGE = "pit_image"
-ASCII_TEXTS = Symbol("pit_ascii_texts", POINTER_TAG)
-ASCII_TEXT_WORDS = 4
-EMPTY_TEXT = Symbol("pit_empty_text", POINTER_TAG)
-_LONGEST_STEM = 40  # qbe refuses names of 80 characters
+IMAGE: Final = "pit_image"
+ASCII_TEXTS: Final = Symbol("pit_ascii_texts", POINTER_TAG)
+ASCII_TEXT_WORDS: Final = 4
+EMPTY_TEXT: Final = Symbol("pit_empty_text", POINTER_TAG)
+_LONGEST_STEM: Final = 40  # qbe refuses names of 80 characters
 
 
 class Layout:

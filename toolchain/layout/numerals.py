@@ -1,24 +1,24 @@
 """The codes of the texts that spell a few small whole numbers. runtime/c/core/numerals.h explains them."""
 
 import re
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-LONE_NUMERAL = 4
-LONE_SHIFT = 3
-LONE_BITS = 28
-FIELDS_SHIFT = 6
-PAIR_BITS = 13
-TRIPLE_BITS = 8
-TRIPLE_FORM = 7
-OWN_FORM = 1 << 31
-OWN_FORM_SHIFT = 25
-OWN_FIELDS_BITS = 22
-MOST_OWN_FORMS = 64
-MOST_NUMBERS = 3
-LABEL_BYTES = 22
+LONE_NUMERAL: Final = 4
+LONE_SHIFT: Final = 3
+LONE_BITS: Final = 28
+FIELDS_SHIFT: Final = 6
+PAIR_BITS: Final = 13
+TRIPLE_BITS: Final = 8
+TRIPLE_FORM: Final = 7
+OWN_FORM: Final = 1 << 31
+OWN_FORM_SHIFT: Final = 25
+OWN_FIELDS_BITS: Final = 22
+MOST_OWN_FORMS: Final = 64
+MOST_NUMBERS: Final = 3
+LABEL_BYTES: Final = 22
 
-_NUMBER = r"(0|-?[1-9][0-9]{0,8})"
-_NUMERAL = re.compile(rf"{_NUMBER}(?:([^0-9]){_NUMBER}(?:\2{_NUMBER})?)?")
+_NUMBER: Final = r"(0|-?[1-9][0-9]{0,8})"
+_NUMERAL: Final = re.compile(rf"{_NUMBER}(?:([^0-9]){_NUMBER}(?:\2{_NUMBER})?)?")
 
 Labels = tuple[str, ...]  # the text before each number
 
@@ -34,7 +34,7 @@ class Form(NamedTuple):
         return 1 << self.bits >> 2
 
 
-FORMS = {
+FORMS: Final = {
     form.labels: form
     for form in (
         Form(("",), LONE_NUMERAL, LONE_SHIFT, LONE_BITS),

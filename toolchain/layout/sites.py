@@ -1,10 +1,11 @@
 """The image's table of sites and its pool of names (see runtime/c/image.h)."""
 
 import struct
+from typing import Final
 
 from toolchain.mcode.ir import Site
 
-_ROW = struct.Struct("<6I")
+_ROW: Final = struct.Struct("<6I")
 
 
 class SiteTable:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
 
 from toolchain.mcode import kinds
 
@@ -52,11 +52,18 @@ class Shape(NamedTuple):
         return 1 + self.has_prototype + self.keys.index(key)
 
 
+# The cache of assets pickles constants, and a class that mypyc has compiled can only be made through `__init__`.
+_Recipe: TypeAlias = tuple[type, tuple[object, ...]]
+
+
 class StaticArray:
     __slots__ = ("elements",)
 
     def __init__(self, elements: list[Constant]) -> None:
         self.elements = elements
+
+    def __reduce__(self) -> _Recipe:
+        return StaticArray, (self.elements,)
 
 
 class StaticRecord:
@@ -64,6 +71,9 @@ class StaticRecord:
 
     def __init__(self, fields: dict[str, Constant]) -> None:
         self.fields = fields
+
+    def __reduce__(self) -> _Recipe:
+        return StaticRecord, (self.fields,)
 
 
 class StaticFunction:
@@ -81,6 +91,9 @@ class StaticBlob:
     def __init__(self, data: bytes, sound_file: Path | None = None) -> None:
         self.data = data
         self.sound_file = sound_file  # for the build's report; it does not reach the ROM
+
+    def __reduce__(self) -> _Recipe:
+        return StaticBlob, (self.data, self.sound_file)
 
 
 class StaticPattern:
@@ -108,7 +121,7 @@ Constant: TypeAlias = (
     | None
 )
 
-_KINDS: dict[type, int] = {
+_KINDS: Final[dict[type, int]] = {
     type(None): kinds.NULL,
     int: kinds.INT,
     float: kinds.FRACTION,

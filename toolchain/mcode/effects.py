@@ -1,16 +1,18 @@
 """The row that declares an operation: its operands, its result, its effects and the C function that does it."""
 
+from typing import Final
+
 from toolchain.mcode import kinds
 
-ALLOCATES = 1 << 0  # it may collect, and so move objects
-DISRUPTS = 1 << 1
-READS = 1 << 2  # its result depends on state that can change
-WRITES = 1 << 3  # it changes something, so it stays even if its result is unused
-INSPECTS = 1 << 4  # it reads the keys and contents of the arrays and records it is given, to any depth
-KEEPS = 1 << 5  # it may change, keep, give back or later call what it is given, or anything inside that
-CALLS = 1 << 6  # it runs Pit code before it returns
+ALLOCATES: Final = 1 << 0  # it may collect, and so move objects
+DISRUPTS: Final = 1 << 1
+READS: Final = 1 << 2  # its result depends on state that can change
+WRITES: Final = 1 << 3  # it changes something, so it stays even if its result is unused
+INSPECTS: Final = 1 << 4  # it reads the keys and contents of the arrays and records it is given, to any depth
+KEEPS: Final = 1 << 5  # it may change, keep, give back or later call what it is given, or anything inside that
+CALLS: Final = 1 << 6  # it runs Pit code before it returns
 
-ANYTHING = ALLOCATES | DISRUPTS | READS | WRITES | INSPECTS | KEEPS | CALLS
+ANYTHING: Final = ALLOCATES | DISRUPTS | READS | WRITES | INSPECTS | KEEPS | CALLS
 
 
 class Op:
@@ -39,7 +41,7 @@ class Op:
         return self.name
 
 
-PRIMITIVES: dict[str, Op] = {}
+PRIMITIVES: Final[dict[str, Op]] = {}
 
 
 def primitive(

@@ -1,6 +1,6 @@
 """Where each intrinsic is defined: a top-level `def` in a file of runtime/pit/intrinsics/."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 
 class Intrinsic(NamedTuple):
@@ -9,7 +9,7 @@ class Intrinsic(NamedTuple):
 
 
 # Each file, with the intrinsics that it defines under their own names. A file is parsed only if one of them is used.
-_DEFINED_IN = {
+_DEFINED_IN: Final = {
     "values.cm": "length stone is_stone meme proto isa logical",
     "kinds.cm": (
         "is_actor is_array is_blob is_data is_false is_fit is_function is_integer is_logical is_null is_number "
@@ -32,7 +32,7 @@ _DEFINED_IN = {
     "requestors.cm": "sequence parallel race fallback",
 }
 
-_OTHER_SPELLINGS = {
+_OTHER_SPELLINGS: Final = {
     "object": "record",
     "is_object": "is_record",
     "array.for": "arrfor",
@@ -42,10 +42,10 @@ _OTHER_SPELLINGS = {
     "array.sort": "sort",
 }
 
-INTRINSICS = {name: Intrinsic(file, name) for file, names in _DEFINED_IN.items() for name in names.split()}
-INTRINSICS |= {spelling: INTRINSICS[name] for spelling, name in _OTHER_SPELLINGS.items()}
+INTRINSICS: Final = {name: Intrinsic(file, name) for file, names in _DEFINED_IN.items() for name in names.split()}
+INTRINSICS.update({spelling: INTRINSICS[name] for spelling, name in _OTHER_SPELLINGS.items()})
 
 # What `log.NAME(value)` calls, with the name and the value. Programs cannot name it.
-LOG_CHANNEL = Intrinsic("output.cm", "log_channel")
-REMOVAL = Intrinsic("array.cm", "without")  # see builder/removals.py
-VM_STATS = Intrinsic("actors.cm", "vm_stats")  # what `$runtime.vm_stats()` calls
+LOG_CHANNEL: Final = Intrinsic("output.cm", "log_channel")
+REMOVAL: Final = Intrinsic("array.cm", "without")  # see builder/removals.py
+VM_STATS: Final = Intrinsic("actors.cm", "vm_stats")  # what `$runtime.vm_stats()` calls

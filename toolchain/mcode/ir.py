@@ -6,18 +6,18 @@ The operations are declared in ops.py, unchecked.py and primitives/.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from enum import Enum
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, Final, NamedTuple
 
-from toolchain.choice import Choice
 from toolchain.graph import Dominators
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.constants import Constant, StaticFunction, kind_of
 from toolchain.mcode.effects import ANYTHING, Op
 from toolchain.syntax.source import Source
 
-LIBRARY_PREFIX = "<pit>/"  # of the names of the library's files, which traces leave out
-MOST_CAUGHT_PARAMETERS = 4  # of a function that `catches`
+LIBRARY_PREFIX: Final = "<pit>/"  # of the names of the library's files, which traces leave out
+MOST_CAUGHT_PARAMETERS: Final = 4  # of a function that `catches`
 
 
 class Site(NamedTuple):
@@ -67,11 +67,11 @@ def constant(literal: Constant) -> Value:
     return value
 
 
-class Exit(Choice):
-    JUMP: ClassVar[Exit]  # to succs[0]
-    BRANCH: ClassVar[Exit]  # to succs[0] if `control` is true, and to succs[1] if it is false; the two differ
-    RETURN: ClassVar[Exit]  # gives `control`
-    STOP: ClassVar[Exit]  # never reached: the last value disrupts
+class Exit(Enum):
+    JUMP = "jump"  # to succs[0]
+    BRANCH = "branch"  # to succs[0] if `control` is true, and to succs[1] if it is false; the two differ
+    RETURN = "return"  # gives `control`
+    STOP = "stop"  # never reached: the last value disrupts
 
 
 class Block:
@@ -190,7 +190,7 @@ class Remark(NamedTuple):
     runs: float
 
 
-ON_FRACTIONS = "arithmetic may be on fractions, which cost more than whole numbers"  # the commonest reason
+ON_FRACTIONS: Final = "arithmetic may be on fractions, which cost more than whole numbers"  # the commonest reason
 
 
 class Program:

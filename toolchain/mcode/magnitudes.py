@@ -5,18 +5,18 @@ nor `y` is much over 2 in size. Each pass starts from what the last one proved o
 """
 
 from math import isqrt
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.ir import Block, Exit, Function, Value
 
-STEPS = 4096  # in one
-FRACTION_LIMIT = 1 << 29  # a result this large loses its fraction
-_WHOLE_LIMIT = -kinds.INT_MIN * STEPS
-_PASSES = 3
-_DEEPEST_NARROWING = 4
-_CONVERSIONS = (unchecked.TO_STEPS, unchecked.FROM_STEPS)
-_ORDERS = (unchecked.NUM_LESS, unchecked.NUM_LESS_EQUAL)
+STEPS: Final = 4096  # in one
+FRACTION_LIMIT: Final = 1 << 29  # a result this large loses its fraction
+_WHOLE_LIMIT: Final = -kinds.INT_MIN * STEPS
+_PASSES: Final = 3
+_DEEPEST_NARROWING: Final = 4
+_CONVERSIONS: Final = (unchecked.TO_STEPS, unchecked.FROM_STEPS)
+_ORDERS: Final = (unchecked.NUM_LESS, unchecked.NUM_LESS_EQUAL)
 
 
 class Span(NamedTuple):
@@ -34,9 +34,9 @@ class Span(NamedTuple):
         return not self.doubtful and self.low >= -FRACTION_LIMIT and self.high < FRACTION_LIMIT
 
 
-_ANY_NUMBER = Span(-_WHOLE_LIMIT, _WHOLE_LIMIT)
-_ANYTHING = _ANY_NUMBER._replace(doubtful=True)
-_ANY_FRACTION = Span(-FRACTION_LIMIT, FRACTION_LIMIT - 1)
+_ANY_NUMBER: Final = Span(-_WHOLE_LIMIT, _WHOLE_LIMIT)
+_ANYTHING: Final = _ANY_NUMBER._replace(doubtful=True)
+_ANY_FRACTION: Final = Span(-FRACTION_LIMIT, FRACTION_LIMIT - 1)
 
 Known: TypeAlias = dict[Value, Span]
 

@@ -4,6 +4,7 @@ Needs: the builder's operations.  Keeps: SSA.  The optimiser later drops the tes
 """
 
 from enum import IntEnum
+from typing import Final
 
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.constants import StaticFunction
@@ -21,7 +22,7 @@ class _Kind(IntEnum):
 
 
 # How each is shown, with A and B for its operands.
-_FORMS = {
+_FORMS: Final = {
     ops.ADD: ("A + B", _Kind.OTHER),
     ops.SUBTRACT: ("A - B", _Kind.OTHER),
     ops.MULTIPLY: ("A * B", _Kind.OTHER),
@@ -31,12 +32,12 @@ _FORMS = {
     ops.WHOLE_DIVIDE: ("whole(A / B)", _Kind.DIVISION),
     ops.POWER: ("(A) ** B", _Kind.POWER),
 }
-_MATHS_PREFIX = "math_"
-_MATHS_OF_TWO = ("root", "arc_tangent")
+_MATHS_PREFIX: Final = "math_"
+_MATHS_OF_TWO: Final = ("root", "arc_tangent")
 # The intrinsics whose null always means unsuitable arguments. That of `find` or `number` is an answer.
-_MAKERS = ("array", "record", "text", "sort", "filter", "reverse", "replace", "format", "lower", "upper", "trim")
+_MAKERS: Final = ("array", "record", "text", "sort", "filter", "reverse", "replace", "format", "lower", "upper", "trim")
 # The rest of the library deals with its own nulls.
-_TRACED_LIBRARY = (f"{LIBRARY_PREFIX}intrinsics/numbers.cm", f"{LIBRARY_PREFIX}modules/math/")
+_TRACED_LIBRARY: Final = (f"{LIBRARY_PREFIX}intrinsics/numbers.cm", f"{LIBRARY_PREFIX}modules/math/")
 
 
 def trace_nulls(program: Program) -> None:

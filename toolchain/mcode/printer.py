@@ -1,6 +1,7 @@
 """mcode as text, for `--emit mcode` and for tests. Any operation prints, with its `aux` and its kinds."""
 
 import json
+from typing import Final
 
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.constants import (
@@ -16,7 +17,7 @@ from toolchain.mcode.constants import (
 from toolchain.mcode.ir import Block, Exit, Function, Global, KindTest, Program, Value
 from toolchain.mcode.unchecked import Operands, Slot, Stored
 
-_ITEMS_SHOWN = 8
+_ITEMS_SHOWN: Final = 8
 
 
 def format_program(program: Program) -> str:

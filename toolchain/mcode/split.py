@@ -9,7 +9,7 @@ Needs: the builder's operations, with blocks in the order of the source.  Keeps:
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.constants import Shape
@@ -17,12 +17,12 @@ from toolchain.mcode.ir import LIBRARY_PREFIX, Block, Exit, Function, Program, S
 from toolchain.streamline.edit import Replacements, move_exit, substitute
 
 # Sizes are in operations.
-_LONGEST_WHOLE = 2000
-_LONGEST_QUICK = 3500
-_USUAL_PIECE = 200
-_SHORTEST_PIECE = 50
-_LONGEST_PIECE = 400
-_MOST_RESULTS = 32
+_LONGEST_WHOLE: Final = 2000
+_LONGEST_QUICK: Final = 3500
+_USUAL_PIECE: Final = 200
+_SHORTEST_PIECE: Final = 50
+_LONGEST_PIECE: Final = 400
+_MOST_RESULTS: Final = 32
 
 
 class _Piece(NamedTuple):

@@ -1,7 +1,7 @@
 """Check that mcode is well formed, and name the pass that broke it."""
 
 from collections import Counter
-from typing import NoReturn
+from typing import Final, NoReturn
 
 from toolchain.errors import InternalError
 from toolchain.graph import Dominators
@@ -10,7 +10,7 @@ from toolchain.mcode.constants import Shape
 from toolchain.mcode.ir import Block, Exit, Function, Program, Value
 from toolchain.mcode.printer import format_function
 
-_SUCCESSORS = {Exit.JUMP: 1, Exit.BRANCH: 2, Exit.RETURN: 0, Exit.STOP: 0}
+_SUCCESSORS: Final = {Exit.JUMP: 1, Exit.BRANCH: 2, Exit.RETURN: 0, Exit.STOP: 0}
 
 
 def verify_program(program: Program, after: str) -> None:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from toolchain.layout.encoding import WORD_MASK, signed
 from toolchain.qbe.il import COMMUTATIVE, Block, Call, Function, Instr, Jump, Operand, Symbol, Temp
 
-COLD_SHARE = 0.001  # of a block's weight, for a slow path that leaves it
+COLD_SHARE: Final = 0.001  # of a block's weight, for a slow path that leaves it
 
-_FOLDS: dict[str, Callable[[int, int], int]] = {
+_FOLDS: Final[dict[str, Callable[[int, int], int]]] = {
     "add": operator.add,
     "sub": operator.sub,
     "mul": operator.mul,
@@ -22,12 +22,21 @@ _FOLDS: dict[str, Callable[[int, int], int]] = {
     "sar": lambda a, b: a >> (b & 31),
     "shr": lambda a, b: (a & WORD_MASK) >> (b & 31),
 }
-_RIGHT_IDENTITY = {"add": 0, "sub": 0, "or": 0, "xor": 0, "shl": 0, "sar": 0, "shr": 0, "mul": 1, "and": -1}
+_RIGHT_IDENTITY: Final = {"add": 0, "sub": 0, "or": 0, "xor": 0, "shl": 0, "sar": 0, "shr": 0, "mul": 1, "and": -1}
 
-_OPPOSITE = {"eq": "ne", "slt": "sge", "sle": "sgt", "ult": "uge", "ule": "ugt", "lt": "ge", "le": "gt", "o": "uo"}
-_OPPOSITE |= {opposite: relation for relation, opposite in _OPPOSITE.items()}
-_MIRRORED = {"slt": "sgt", "sle": "sge", "ult": "ugt", "ule": "uge", "lt": "gt", "le": "ge"}
-_MIRRORED |= {mirrored: relation for relation, mirrored in _MIRRORED.items()}
+_OPPOSITE: Final = {
+    "eq": "ne",
+    "slt": "sge",
+    "sle": "sgt",
+    "ult": "uge",
+    "ule": "ugt",
+    "lt": "ge",
+    "le": "gt",
+    "o": "uo",
+}
+_OPPOSITE.update({opposite: relation for relation, opposite in _OPPOSITE.items()})
+_MIRRORED: Final = {"slt": "sgt", "sle": "sge", "ult": "ugt", "ule": "uge", "lt": "gt", "le": "ge"}
+_MIRRORED.update({mirrored: relation for relation, mirrored in _MIRRORED.items()})
 
 
 class Comparison(NamedTuple):

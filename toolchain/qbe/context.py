@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias, TypeVar
 
 from toolchain.graph import Dominators
 from toolchain.layout import encoding
@@ -34,7 +34,7 @@ Lowered: TypeAlias = Operand | Comparison | Unpacked
 Rule: TypeAlias = Callable[["Context", ir.Value], Lowered | Decision | None]
 AnyRule = TypeVar("AnyRule", bound=Rule)
 
-RULES: dict[Op, Rule] = {}
+RULES: Final[dict[Op, Rule]] = {}
 
 
 def rule(*operations: Op) -> Callable[[AnyRule], AnyRule]:

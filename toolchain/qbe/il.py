@@ -14,12 +14,12 @@ bits wide, in data too. It is never given nan64 code or floating-point operation
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import ClassVar, NamedTuple, TypeAlias
+from enum import Enum
+from typing import Final, NamedTuple, TypeAlias
 
-from toolchain.choice import Choice
 from toolchain.mcode.ir import Site
 
-RESERVED = {
+RESERVED: Final = {
     "add_overflows": "1 if the signed sum of two words does not fit in a word, else 0",
     "sub_overflows": "the same for their difference",
     "mul_overflows": "the same for their product",
@@ -27,8 +27,8 @@ RESERVED = {
     "shr_far": "a logical shift right by the count's low byte, so that 32 or more gives 0",
     "select": "the second operand if the first is not zero, else the third",
 }
-CATCH = "pit_catch"  # the runtime's function that calls its last argument: see runtime/c/frames.h
-COMMUTATIVE = frozenset(("add", "mul", "and", "or", "xor", "add_overflows", "mul_overflows", "mul_high"))
+CATCH: Final = "pit_catch"  # the runtime's function that calls its last argument: see runtime/c/frames.h
+COMMUTATIVE: Final = frozenset(("add", "mul", "and", "or", "xor", "add_overflows", "mul_overflows", "mul_high"))
 
 
 class Temp:
@@ -86,11 +86,11 @@ class Call(Instr):
         self.traced = traced  # the callee may walk the stack, to collect or to disrupt; implied by `collects`
 
 
-class Jump(Choice):
-    JMP: ClassVar[Jump]  # to succs[0]
-    JNZ: ClassVar[Jump]  # to succs[0] if `operand` is not zero, else to succs[1]; the two differ
-    RET: ClassVar[Jump]  # gives `operand`
-    HLT: ClassVar[Jump]  # never reached
+class Jump(Enum):
+    JMP = "jmp"  # to succs[0]
+    JNZ = "jnz"  # to succs[0] if `operand` is not zero, else to succs[1]; the two differ
+    RET = "ret"  # gives `operand`
+    HLT = "hlt"  # never reached
 
 
 class Block:

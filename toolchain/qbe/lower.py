@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import groupby
+from typing import Final
 
 from toolchain.errors import InternalError
 from toolchain.graph import reverse_postorder
@@ -20,7 +21,7 @@ from toolchain.qbe.rules import calls, integers, kind_tests, numbers, objects, s
 from toolchain.qbe.tidy import tidy
 
 # By number model, and whether the target has floating point.
-_FORMS: dict[tuple[str, bool], type[Form]] = {
+_FORMS: Final[dict[tuple[str, bool], type[Form]]] = {
     ("nan64", True): doubles.Nan64,
     ("f32", True): doubles.F32,
     ("f32", False): singles.Singles,

@@ -7,6 +7,7 @@ qbe builds SSA form for itself, so the text assigns a temporary as often as it l
 """
 
 from collections.abc import Iterator
+from typing import Final
 
 from toolchain.layout.encoding import signed
 from toolchain.qbe.il import Block, Call, Data, Function, Instr, Item, Jump, Module, Operand, SourceLine, Symbol, Temp
@@ -14,14 +15,14 @@ from toolchain.qbe.naming import name_temporaries
 from toolchain.qbe.shadow_stack import ShadowFrame
 
 # Byte offsets in a PitFrame.
-_CALL_OFFSET = 8
-_ROOTS_OFFSET = 16
+_CALL_OFFSET: Final = 8
+_ROOTS_OFFSET: Final = 16
 
-_WORD_MIN = -(1 << 31)
-_WORD_MAX = (1 << 31) - 1
-_BYTES_PER_LINE = 32
+_WORD_MIN: Final = -(1 << 31)
+_WORD_MAX: Final = (1 << 31) - 1
+_BYTES_PER_LINE: Final = 32
 # qbe 1.2 aborts if an edge needs over 64 moves. So the operands of a block's later phis go through memory.
-_MOST_COPIED_PHIS = 16
+_MOST_COPIED_PHIS: Final = 16
 
 
 def print_module(module: Module, value_bytes: int) -> str:
@@ -176,7 +177,8 @@ class _FunctionPrinter:
     def _instruction(self, instr: Instr) -> None:
         *others, last = instr.args
         ends_in_address = instr.op.startswith(("load", "store")) or (instr.op == "add" and _is_long(instr))
-        operands = [*map(self._value, others), self._operand(last) if ends_in_address else self._value(last)]
+        operands = [self._value(operand) for operand in others]
+        operands.append(self._operand(last) if ends_in_address else self._value(last))
         if instr.op == "select":
             self._select(instr, *operands)
         elif instr.op == "mul_high":

@@ -1,12 +1,12 @@
 """Turns `x < 0 || x >= 9` into one unsigned comparison, even with other tests for the same way out between them."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.qbe.il import Block, Function, Instr, Jump, Operand
 
-_OPPOSITE = {"csltw": "csgew", "csgew": "csltw", "cslew": "csgtw", "csgtw": "cslew"}
-_UNSIGNED = {"csgew": "cugew", "csgtw": "cugtw"}
-_MOST_BLOCKS = 4
+_OPPOSITE: Final = {"csltw": "csgew", "csgew": "csltw", "cslew": "csgtw", "csgtw": "cslew"}
+_UNSIGNED: Final = {"csgew": "cugew", "csgtw": "cugtw"}
+_MOST_BLOCKS: Final = 4
 
 
 class _Exit(NamedTuple):

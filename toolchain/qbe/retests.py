@@ -1,11 +1,12 @@
 """Sends a path that has just tested some bits of a word past a block that only tests them again."""
 
 from collections import Counter
+from typing import Final
 
 from toolchain.graph import reverse_postorder
 from toolchain.qbe.il import Block, Function, Jump, Operand
 
-_MOST_BLOCKS_BACK = 8
+_MOST_BLOCKS_BACK: Final = 8
 
 
 def skip_retests(function: Function) -> bool:

@@ -6,13 +6,14 @@ pointers are live at once.
 """
 
 import struct
+from typing import Final
 
 from toolchain.liveness import members
 from toolchain.qbe.il import Call, Function, Temp
 from toolchain.qbe.liveness import Liveness, set_of
 
-_MOST_SAVES = 8  # of one temporary
-_MOST_SAVED_AT_ONCE = 16  # each that is read back becomes a phi, of which qbe can take only so many
+_MOST_SAVES: Final = 8  # of one temporary
+_MOST_SAVED_AT_ONCE: Final = 16  # each that is read back becomes a phi, of which qbe can take only so many
 
 
 class ShadowFrame:

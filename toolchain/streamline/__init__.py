@@ -6,6 +6,7 @@ inference. Only then does it infer a last time and expand those operations into 
 
 from collections.abc import Callable
 from functools import wraps
+from typing import Final
 
 from toolchain.mcode.ir import Function, Program
 from toolchain.options import BuildOptions
@@ -34,8 +35,8 @@ from toolchain.streamline.texts.splices import splice_texts
 Pass = Callable[[Round], None]
 
 # The last round that inlines is run again for the calls that unrolling exposes: to tell them apart, then to see inside.
-_RUNS_FOR_STAGES = 2
-_MOST_RUNS = 4
+_RUNS_FOR_STAGES: Final = 2
+_MOST_RUNS: Final = 4
 
 
 def _each(change: Callable[[Function], None], native_only: bool = False) -> Pass:
@@ -47,7 +48,7 @@ def _each(change: Callable[[Function], None], native_only: bool = False) -> Pass
     return run
 
 
-_AFTER_INLINING = tuple(
+_AFTER_INLINING: Final = tuple(
     map(
         _each,
         (
@@ -67,7 +68,7 @@ _AFTER_INLINING = tuple(
 )
 
 # Each round starts with an inference. The passes that need its facts come before those that add code it has not seen.
-ROUNDS: tuple[tuple[Pass, ...], ...] = (
+ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
     (
         Round.decode_json,
         Round.drop_unseen_nulls,

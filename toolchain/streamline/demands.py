@@ -5,7 +5,7 @@ its own path for null, and tells inference that there is none.  Needs: weights, 
 """
 
 from itertools import count
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -16,13 +16,13 @@ from toolchain.streamline.edit import keep_only_edge, loop_heads, split_edge
 from toolchain.streamline.nulls import INDEXED_READS, REQUIRE, SUMS, Failure, null_sources
 from toolchain.streamline.tidy import tidy
 
-_LEAST_RUNS = 2.0
-_MOST_DEMANDS = 24  # at one point
+_LEAST_RUNS: Final = 2.0
+_MOST_DEMANDS: Final = 24  # at one point
 # Only a handler could see what these did, since without one a disruption ends the actor.
-PRIVATE_WRITES = frozenset(
+PRIVATE_WRITES: Final = frozenset(
     (ops.SET_FIELD, ops.SET_INDEX, ops.INIT_ELEMENT, ops.PUSH, ops.POP, ops.STORE_GLOBAL, ops.STORE_CELL)
 )
-_STORES = (ops.SET_FIELD, ops.SET_INDEX, ops.PUSH)
+_STORES: Final = (ops.SET_FIELD, ops.SET_INDEX, ops.PUSH)
 
 
 class _Demand(NamedTuple):

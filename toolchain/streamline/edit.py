@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from toolchain.graph import reached_from
 from toolchain.mcode import ops
 from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Block, Exit, Function, Site, Value, constant
 
-COLD_SHARE = 0.001  # of its guard's weight, for a slow path
+COLD_SHARE: Final = 0.001  # of its guard's weight, for a slow path
 
 Replacements = dict[Value, Value]
 

@@ -3,6 +3,8 @@
 Needs: facts, weights.  Breaks: facts.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import Bits, Shape, StaticRecord
@@ -20,11 +22,11 @@ from toolchain.streamline.texts.foreseen import ForeseenJoins
 from toolchain.streamline.texts.lists import find_by_key
 from toolchain.streamline.tidy import drop_unreachable, tidy
 
-_MOST_DISPATCHED = 6  # past this many callees, an indirect call beats testing for each
-_MOST_CASES = 4  # past this many keys, a hash beats testing for each
-_MOST_OBJECT_CASES = 8  # where each test also settles later reads and calls
-_CONVERSIONS = (ops.TRUTHY, ops.TO_TEXT)
-_ONLY_KINDS_MATTER = frozenset(
+_MOST_DISPATCHED: Final = 6  # past this many callees, an indirect call beats testing for each
+_MOST_CASES: Final = 4  # past this many keys, a hash beats testing for each
+_MOST_OBJECT_CASES: Final = 8  # where each test also settles later reads and calls
+_CONVERSIONS: Final = (ops.TRUTHY, ops.TO_TEXT)
+_ONLY_KINDS_MATTER: Final = frozenset(
     (
         ops.SUBTRACT,
         ops.MULTIPLY,

@@ -4,6 +4,7 @@ With no facts it knows nothing of aliasing but keys. Keeps: SSA.
 """
 
 from collections.abc import Callable
+from typing import Final
 
 from toolchain.graph import known_on_every_way
 from toolchain.mcode import kinds as k
@@ -13,16 +14,16 @@ from toolchain.mcode.ir import Block, Function, Value, constant
 from toolchain.streamline.edit import Replacements, identity, remove_replaced
 from toolchain.streamline.nulls import ARITHMETIC
 
-NAMED_READS = frozenset((ops.GET_FIELD, ops.GET_INDEX, ops.LOAD_GLOBAL, ops.LOAD_CELL, ops.LENGTH))
-_SHARED = NAMED_READS | {*ARITHMETIC, ops.CODE_POINT_AT}
-READ_BY = {
+NAMED_READS: Final = frozenset((ops.GET_FIELD, ops.GET_INDEX, ops.LOAD_GLOBAL, ops.LOAD_CELL, ops.LENGTH))
+_SHARED: Final = NAMED_READS | {*ARITHMETIC, ops.CODE_POINT_AT}
+READ_BY: Final = {
     ops.SET_FIELD: ops.GET_FIELD,
     ops.SET_INDEX: ops.GET_INDEX,
     ops.STORE_GLOBAL: ops.LOAD_GLOBAL,
     ops.STORE_CELL: ops.LOAD_CELL,
 }
-_MOST_KNOWN = 32
-_MOST_WRITES = 40  # in a loop, for anything to be known all the way round it
+_MOST_KNOWN: Final = 32
+_MOST_WRITES: Final = 40  # in a loop, for anything to be known all the way round it
 
 _Known = dict[tuple[object, ...], tuple[Value, Value]]  # by operation and operands: the access, and what it holds
 

@@ -4,7 +4,7 @@ So the null from an index out of bounds takes its own way, and each key of a tab
 Keeps: SSA, weights.
 """
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -26,13 +26,13 @@ from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import drop_unreachable, tidy
 
-_SWEEPS = 2
-_LONGEST_ROUTE = 12  # blocks
-_MOST_COPIED = 4  # values, for one route
-_HOT = 100.0  # runs of a route that is worth copying for
-_SELDOM = 0.1  # of a join's runs: a read that is rarer is not worth a register from there on
-_MAKERS = (ops.NEW_RECORD, ops.NEW_ARRAY, ops.NEW_FUNCTION, ops.NEW_CELL, ops.THAW)
-_READS = (ops.GET_FIELD, ops.GET_METHOD, ops.LENGTH)
+_SWEEPS: Final = 2
+_LONGEST_ROUTE: Final = 12  # blocks
+_MOST_COPIED: Final = 4  # values, for one route
+_HOT: Final = 100.0  # runs of a route that is worth copying for
+_SELDOM: Final = 0.1  # of a join's runs: a read that is rarer is not worth a register from there on
+_MAKERS: Final = (ops.NEW_RECORD, ops.NEW_ARRAY, ops.NEW_FUNCTION, ops.NEW_CELL, ops.THAW)
+_READS: Final = (ops.GET_FIELD, ops.GET_METHOD, ops.LENGTH)
 
 
 def thread_cases(function: Function) -> None:

@@ -1,6 +1,7 @@
 """Small rewrites of unchecked operations. A rule gives what to use in place of a value, or None."""
 
 from collections.abc import Callable
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
@@ -12,9 +13,9 @@ from toolchain.streamline.edit import same_constant
 Emit = Callable[[Op, list[Value]], Value]
 Rule = Callable[[Value, Emit], Value | None]
 
-RULES: dict[Op, Rule] = {}
-_ON_TAGGED = {ops.BIT_AND: unchecked.INT_AND, ops.BIT_OR: unchecked.INT_OR, ops.BIT_XOR: unchecked.INT_XOR}
-_DEEPEST_TREE = 6
+RULES: Final[dict[Op, Rule]] = {}
+_ON_TAGGED: Final = {ops.BIT_AND: unchecked.INT_AND, ops.BIT_OR: unchecked.INT_OR, ops.BIT_XOR: unchecked.INT_XOR}
+_DEEPEST_TREE: Final = 6
 
 
 def rule(*operations: Op) -> Callable[[Rule], Rule]:

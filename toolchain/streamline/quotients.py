@@ -4,7 +4,7 @@ This covers `trunc(a / b)`, `ceiling(a / b)`, `round(a / b)`, `a / b | 0` and `f
 """
 
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -15,9 +15,9 @@ from toolchain.streamline.edit import Rewriter
 
 # Under f32, a quotient of a smaller dividend is never rounded onto or past a whole number. `fixed` needs a dividend
 # that can keep a fraction, and a divisor that leaves it at least a step away from every half.
-_DIVIDEND_LIMITS = {"f32": 1 << 24, "nan64": 1 << 30, "fixed": 1 << 17}
-_LARGEST_FIXED_DIVISOR = 2048
-_WHOLE = k.INT | k.NULL  # null gives null either way
+_DIVIDEND_LIMITS: Final = {"f32": 1 << 24, "nan64": 1 << 30, "fixed": 1 << 17}
+_LARGEST_FIXED_DIVISOR: Final = 2048
+_WHOLE: Final = k.INT | k.NULL  # null gives null either way
 
 
 class _Ratio(NamedTuple):

@@ -1,5 +1,7 @@
 """The steps that work on the whole program, and what they hand on to one another."""
 
+from typing import Final
+
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.ir import Function, Program, Value
 from toolchain.streamline.analysis import infer
@@ -50,7 +52,7 @@ from toolchain.streamline.texts.numerals import find_numerals
 from toolchain.streamline.texts.shared_appends import find_shared_appends
 from toolchain.streamline.weights import estimate_weights
 
-_LARGEST_RUN_AGAIN = 4000  # operations: a longer program would take too long to build
+_LARGEST_RUN_AGAIN: Final = 4000  # operations: a longer program would take too long to build
 
 
 class Round:

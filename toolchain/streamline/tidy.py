@@ -4,6 +4,7 @@ Keeps: SSA. Leaves the blocks in reverse postorder.
 """
 
 from collections.abc import Container
+from typing import Final
 
 from toolchain.graph import reverse_postorder
 from toolchain.mcode import ops
@@ -21,8 +22,8 @@ from toolchain.streamline.edit import (
     substitute,
 )
 
-_LOOK_BACK = 3  # blocks
-_NEEDED_FOR_EFFECT = WRITES | DISRUPTS | CALLS
+_LOOK_BACK: Final = 3  # blocks
+_NEEDED_FOR_EFFECT: Final = WRITES | DISRUPTS | CALLS
 
 
 def tidy(function: Function, harmless: Container[Value] = ()) -> None:
@@ -177,7 +178,7 @@ def _tests_its_phi(block: Block) -> bool:
     return len(block.body) == 1 and block.control is test and test.op in _UNARY_TESTS and test.args == block.phis
 
 
-_UNARY_TESTS = (ops.TRUTHY, ops.IS_KIND)
+_UNARY_TESTS: Final = (ops.TRUTHY, ops.IS_KIND)
 
 
 def _thread(function: Function, block: Block, phi: Value) -> bool:

@@ -1,5 +1,7 @@
 """Estimate how often each block and function runs. Inlining, specialising and placement all spend by these figures."""
 
+from typing import Final
+
 from toolchain.graph import Loop, callers_first
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Exit, Function
@@ -7,13 +9,13 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import COLD_SHARE
 from toolchain.streamline.peepholes import integer_in
 
-_USUAL_TRIPS = 16.0
-_MOST_TRIPS = 200.0
-_RECURSION = 50.0
-_CALLBACK_RUNS = 600.0  # the runtime may call a function that it was handed at every frame
-_MOST = 1e12
-_UNLIKELY = 0.3
-_SKIPPED = 0.4
+_USUAL_TRIPS: Final = 16.0
+_MOST_TRIPS: Final = 200.0
+_RECURSION: Final = 50.0
+_CALLBACK_RUNS: Final = 600.0  # the runtime may call a function that it was handed at every frame
+_MOST: Final = 1e12
+_UNLIKELY: Final = 0.3
+_SKIPPED: Final = 0.4
 
 
 def estimate_weights(solver: Solver) -> set[Block]:

@@ -1,5 +1,7 @@
 """Build calls: of functions, of methods and proxies, of primitives, and of the intrinsics that have a special form."""
 
+from typing import Final
+
 from toolchain.errors import InternalError
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.builder.operators import Operators
@@ -16,10 +18,10 @@ from toolchain.syntax.expressions import MAX_PARAMETERS
 from toolchain.syntax.tree import Node
 
 # A literal's further elements are added one by one, so that few values are live at once.
-MAX_LITERAL_OPERANDS = 32
+MAX_LITERAL_OPERANDS: Final = 32
 
-_EXACT_DIVISIONS = {"floor": ops.FLOOR_DIVIDE, "whole": ops.WHOLE_DIVIDE}
-_KIND_FORMS = {"is_int": kinds.INT, "is_fraction": kinds.FRACTION}
+_EXACT_DIVISIONS: Final = {"floor": ops.FLOOR_DIVIDE, "whole": ops.WHOLE_DIVIDE}
+_KIND_FORMS: Final = {"is_int": kinds.INT, "is_fraction": kinds.FRACTION}
 
 
 def primitive_named(name: str) -> Op:

@@ -1,7 +1,7 @@
 """Build names, literals, fields, elements and assignments, and dispatch every other expression."""
 
 from abc import abstractmethod
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import ops
 from toolchain.mcode.builder.calls import MAX_LITERAL_OPERANDS, Calls, primitive_named
@@ -14,8 +14,8 @@ from toolchain.resolve.constants import NotConstant, pi_in
 from toolchain.syntax import tree
 from toolchain.syntax.tree import Node
 
-_LONG_ARRAY = 256
-_ACTOR_VALUES = {"$self": "actor_self", "$overling": "actor_overling"}
+_LONG_ARRAY: Final = 256
+_ACTOR_VALUES: Final = {"$self": "actor_self", "$overling": "actor_overling"}
 
 
 class _Member(NamedTuple):

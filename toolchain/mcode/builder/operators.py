@@ -1,6 +1,7 @@
 """Build operators: arithmetic, trees of bit operators, comparisons, and conditions as branches."""
 
 from abc import ABC, abstractmethod
+from typing import Final
 
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.builder.flow import Label
@@ -10,7 +11,7 @@ from toolchain.mcode.ir import Value
 from toolchain.syntax import tree
 from toolchain.syntax.tree import Node
 
-ARITHMETIC = {
+ARITHMETIC: Final = {
     "+": ops.ADD,
     "-": ops.SUBTRACT,
     "*": ops.MULTIPLY,
@@ -18,7 +19,7 @@ ARITHMETIC = {
     "%": ops.REMAINDER,
     "**": ops.POWER,
 }
-BITWISE = {
+BITWISE: Final = {
     "&": ops.BIT_AND,
     "|": ops.BIT_OR,
     "^": ops.BIT_XOR,
@@ -26,8 +27,8 @@ BITWISE = {
     ">>": ops.SHIFT_RIGHT,
     ">>>": ops.SHIFT_RIGHT_UNSIGNED,
 }
-_ARITHMETIC_OPERATORS = frozenset(ARITHMETIC)
-_SIGN_BIT = 0x80000000
+_ARITHMETIC_OPERATORS: Final = frozenset(ARITHMETIC)
+_SIGN_BIT: Final = 0x80000000
 
 
 def _operands(node: tree.Binary) -> list[Node]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Final
 
 from toolchain.mcode import kinds
 from toolchain.mcode.builder.statements import UNNAMED, FunctionBuilder
@@ -19,7 +20,7 @@ from toolchain.syntax import tree
 from toolchain.syntax.diagnostics import Diagnostics
 from toolchain.syntax.source import Source
 
-FILE_BODY = "top level"  # its name in traces
+FILE_BODY: Final = "top level"  # its name in traces
 
 
 def build_program(

@@ -1,12 +1,12 @@
 """Recognise `array(array(list, 0, i), array(list, i + 1))`, which is how a program takes elements out of an array."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.syntax import tree
 from toolchain.syntax.tree import Node
 
-_LONGEST = 300  # characters, which bounds the recursion
-_ARITHMETIC = ("+", "-", "*")
+_LONGEST: Final = 300  # characters, which bounds the recursion
+_ARITHMETIC: Final = ("+", "-", "*")
 
 
 class Removal(NamedTuple):

@@ -1,5 +1,7 @@
 """Build statements, and whole functions with their parameters and handlers."""
 
+from typing import Final
+
 from toolchain.mcode import ops
 from toolchain.mcode.builder.expressions import Expressions
 from toolchain.mcode.builder.flow import Label
@@ -9,7 +11,7 @@ from toolchain.resolve.scopes import Scope, Storage
 from toolchain.syntax import tree
 from toolchain.syntax.tree import Node
 
-UNNAMED = "function"
+UNNAMED: Final = "function"
 
 
 class FunctionBuilder(Expressions):

@@ -2,14 +2,16 @@
 
 from functools import cache
 from importlib import import_module
-from pathlib import Path
+from typing import Final
 
 from toolchain.mcode.effects import PRIMITIVES, Op
+
+_AREAS: Final = ("actors", "encodings", "numbers", "sound", "tables", "testing", "texts", "video")
 
 
 @cache
 def all_primitives() -> dict[str, Op]:
     import_module("toolchain.mcode.ops")
-    for area in sorted(Path(__file__).parent.glob("[a-z]*.py")):
-        import_module(f"{__name__}.{area.stem}")
+    for area in _AREAS:
+        import_module(f"{__name__}.{area}")
     return PRIMITIVES

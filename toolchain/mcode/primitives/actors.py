@@ -3,15 +3,17 @@
 A callback is kept, and called in a later turn. A message is only read, since it is copied.
 """
 
+from typing import Final
+
 from toolchain.mcode.effects import ALLOCATES, DISRUPTS, INSPECTS, KEEPS, READS, WRITES, primitive
 from toolchain.mcode.kinds import ACTOR, ANY, FUNCTION, INT, NULL, NUMBER, RECORD, TEXT
 
-_TAKES_CALLBACK = WRITES | KEEPS | ALLOCATES | DISRUPTS
+_TAKES_CALLBACK: Final = WRITES | KEEPS | ALLOCATES | DISRUPTS
 
 primitive("actor_self", (), ACTOR, ALLOCATES)
 primitive("actor_overling", (), ACTOR | NULL, ALLOCATES)
 # The listener gets a number for the kind of notice, then the child or the reason. The integer names a program.
-START = primitive("actor_start", (FUNCTION, INT), 0, _TAKES_CALLBACK)
+START: Final = primitive("actor_start", (FUNCTION, INT), 0, _TAKES_CALLBACK)
 primitive("actor_stop", (ACTOR | NULL,), 0, WRITES | DISRUPTS)
 primitive("actor_couple", (ACTOR,), 0, WRITES | ALLOCATES | DISRUPTS)
 

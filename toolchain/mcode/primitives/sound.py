@@ -1,10 +1,12 @@
 """Sound, music and saves, for the `gba` module."""
 
+from typing import Final
+
 from toolchain.mcode.effects import ALLOCATES, DISRUPTS, INSPECTS, READS, WRITES, primitive
 from toolchain.mcode.kinds import ANY, ARRAY, BLOB, LOGICAL, NULL, NUMBER, RECORD, TEXT
 
-_ORDERS = READS | WRITES | DISRUPTS
-_OPTION = NUMBER | NULL
+_ORDERS: Final = READS | WRITES | DISRUPTS
+_OPTION: Final = NUMBER | NULL
 
 primitive("sound_play", (BLOB, _OPTION, _OPTION, _OPTION, ANY), LOGICAL, _ORDERS)  # volume, priority, speed, loops
 primitive("sound_stop", (BLOB | NULL,), 0, _ORDERS)

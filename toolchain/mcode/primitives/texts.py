@@ -1,42 +1,48 @@
 """Texts, patterns and `log`. Unsuitable operands give null."""
 
+from typing import Final
+
 from toolchain.mcode.effects import ALLOCATES, DISRUPTS, INSPECTS, READS, WRITES, primitive
 from toolchain.mcode.kinds import ANY, ARRAY, INT, LOGICAL, NULL, TEXT
 
-WHOLE_TO_TEXT = primitive("whole_to_text", (INT,), TEXT, ALLOCATES)  # it trusts its operand
-CHARACTER_OF = primitive("character_of", (ANY,), TEXT, ALLOCATES)
-IS_WHITESPACE = primitive("is_whitespace", (ANY,), LOGICAL)
+WHOLE_TO_TEXT: Final = primitive("whole_to_text", (INT,), TEXT, ALLOCATES)  # it trusts its operand
+CHARACTER_OF: Final = primitive("character_of", (ANY,), TEXT, ALLOCATES)
+IS_WHITESPACE: Final = primitive("is_whitespace", (ANY,), LOGICAL)
 
 # Of a code point, or of null.
-IS_LETTER = primitive("is_letter", (INT | NULL,), LOGICAL)
-IS_LOWER = primitive("is_lower", (INT | NULL,), LOGICAL)
-IS_UPPER = primitive("is_upper", (INT | NULL,), LOGICAL)
-IS_SPACE = primitive("is_space", (INT | NULL,), LOGICAL)
-DIGIT_VALUE = primitive("digit_value", (INT | NULL,), INT | NULL, low=0, high=9)
-LOWER_POINT = primitive("lower_point", (INT | NULL,), INT | NULL, low=0, high=0x10FFFF)
-UPPER_POINT = primitive("upper_point", (INT | NULL,), INT | NULL, low=0, high=0x10FFFF)
+IS_LETTER: Final = primitive("is_letter", (INT | NULL,), LOGICAL)
+IS_LOWER: Final = primitive("is_lower", (INT | NULL,), LOGICAL)
+IS_UPPER: Final = primitive("is_upper", (INT | NULL,), LOGICAL)
+IS_SPACE: Final = primitive("is_space", (INT | NULL,), LOGICAL)
+DIGIT_VALUE: Final = primitive("digit_value", (INT | NULL,), INT | NULL, low=0, high=9)
+LOWER_POINT: Final = primitive("lower_point", (INT | NULL,), INT | NULL, low=0, high=0x10FFFF)
+UPPER_POINT: Final = primitive("upper_point", (INT | NULL,), INT | NULL, low=0, high=0x10FFFF)
 
-LOWER_TEXT = primitive("lower_text", (ANY,), TEXT | NULL, ALLOCATES)
-UPPER_TEXT = primitive("upper_text", (ANY,), TEXT | NULL, ALLOCATES)
-TRIM_TEXT = primitive("trim_text", (ANY, ANY), TEXT | NULL, ALLOCATES)
+LOWER_TEXT: Final = primitive("lower_text", (ANY,), TEXT | NULL, ALLOCATES)
+UPPER_TEXT: Final = primitive("upper_text", (ANY,), TEXT | NULL, ALLOCATES)
+TRIM_TEXT: Final = primitive("trim_text", (ANY, ANY), TEXT | NULL, ALLOCATES)
 
-REPLACE_TEXT = primitive("replace_text", (ANY, ANY, ANY), TEXT | NULL, ALLOCATES)  # or null if it is no simple case
-SLICE_TEXT = primitive("slice_text", (ANY, ANY, ANY), TEXT | NULL, ALLOCATES)
-REVERSE_TEXT = primitive("reverse_text", (ANY,), TEXT | NULL, ALLOCATES)
+REPLACE_TEXT: Final = primitive(
+    "replace_text", (ANY, ANY, ANY), TEXT | NULL, ALLOCATES
+)  # or null if it is no simple case
+SLICE_TEXT: Final = primitive("slice_text", (ANY, ANY, ANY), TEXT | NULL, ALLOCATES)
+REVERSE_TEXT: Final = primitive("reverse_text", (ANY,), TEXT | NULL, ALLOCATES)
 # A new flat, narrow text, whose characters may be stored to. It gives null if it is no simple case.
-COPY_TEXT = primitive("copy_text", (TEXT,), TEXT | NULL, ALLOCATES)
+COPY_TEXT: Final = primitive("copy_text", (TEXT,), TEXT | NULL, ALLOCATES)
 # The first text, with the last in place of what lies between the bounds. Null if it is no simple case.
-SPLICE_TEXT = primitive("splice_text", (TEXT, INT, INT, TEXT), TEXT | NULL, ALLOCATES)
+SPLICE_TEXT: Final = primitive("splice_text", (TEXT, INT, INT, TEXT), TEXT | NULL, ALLOCATES)
 
-SEARCH_TEXT = primitive("search_text", (ANY, ANY, ANY), INT | NULL, low=0)
+SEARCH_TEXT: Final = primitive("search_text", (ANY, ANY, ANY), INT | NULL, low=0)
 
 # These trust their operands. READS keeps the last two behind the tests that guard them.
-JOIN_TEXTS = primitive("join_texts", (ARRAY, TEXT), TEXT, READS | INSPECTS | ALLOCATES)
-CONCAT_ALL = primitive("text_concat_all", (ARRAY,), TEXT, READS | ALLOCATES)  # it spoils the array
-PIECE_OF = primitive("piece_of", (TEXT, INT, INT), TEXT, ALLOCATES)  # a slice whose bounds are inside the text
-SPLIT_CHARACTERS = primitive("split_characters", (TEXT,), ARRAY, ALLOCATES)
-SPLIT_AT_TEXT = primitive("split_at_text", (TEXT, TEXT), ARRAY | NULL, ALLOCATES)  # null for an empty separator
-SEARCH_ASCII = primitive("search_ascii", (TEXT, INT, INT), INT | NULL, low=0)  # a code point, from inside the text
+JOIN_TEXTS: Final = primitive("join_texts", (ARRAY, TEXT), TEXT, READS | INSPECTS | ALLOCATES)
+CONCAT_ALL: Final = primitive("text_concat_all", (ARRAY,), TEXT, READS | ALLOCATES)  # it spoils the array
+PIECE_OF: Final = primitive("piece_of", (TEXT, INT, INT), TEXT, ALLOCATES)  # a slice whose bounds are inside the text
+SPLIT_CHARACTERS: Final = primitive("split_characters", (TEXT,), ARRAY, ALLOCATES)
+SPLIT_AT_TEXT: Final = primitive("split_at_text", (TEXT, TEXT), ARRAY | NULL, ALLOCATES)  # null for an empty separator
+SEARCH_ASCII: Final = primitive(
+    "search_ascii", (TEXT, INT, INT), INT | NULL, low=0
+)  # a code point, from inside the text
 primitive("starts_with", (TEXT, TEXT), LOGICAL, READS)
 primitive("ends_with", (TEXT, TEXT), LOGICAL, READS)
 

@@ -1,12 +1,14 @@
 """The console's display and buttons: see runtime/pit/modules/gba.cm and runtime/c/console/."""
 
+from typing import Final
+
 from toolchain.mcode.effects import DISRUPTS, INSPECTS, READS, WRITES, primitive
 from toolchain.mcode.kinds import ANY, INT, LOGICAL, NULL, NUMBER, RECORD, TEXT
 
-_ACTS = WRITES | DISRUPTS
-_SHOWS = _ACTS | READS | INSPECTS  # it reads an asset's record, or an array
-_ASKS = READS | INSPECTS | DISRUPTS
-_FARTHEST = 1 << 28
+_ACTS: Final = WRITES | DISRUPTS
+_SHOWS: Final = _ACTS | READS | INSPECTS  # it reads an asset's record, or an array
+_ASKS: Final = READS | INSPECTS | DISRUPTS
+_FARTHEST: Final = 1 << 28
 
 primitive("console_start", (), 0, WRITES)
 primitive("gba_refuse", (TEXT, ANY), 0, _SHOWS)  # never returns

@@ -7,6 +7,7 @@ from abc import abstractmethod
 from toolchain.layout import encoding
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.ir import Value
+from toolchain.numbers.model import Number
 from toolchain.qbe.builder import Comparison, Join, opposite
 from toolchain.qbe.fractions.form import INSTRUCTIONS, InlineForm
 from toolchain.qbe.il import Block, Operand, Temp
@@ -23,7 +24,7 @@ class Doubles(InlineForm):
     @abstractmethod
     def pack_fraction(self, number: Operand) -> Operand: ...
 
-    def constant(self, number: float | None) -> int:
+    def constant(self, number: Number | None) -> int:
         return int.from_bytes(struct.pack("<d", math.nan if number is None else number), "little", signed=True)
 
     def unpack(self, tagged: Operand, possible: int) -> Operand:

@@ -8,29 +8,30 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Final
 
 from toolchain.layout import encoding
 from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Value
+from toolchain.numbers.model import Number
 from toolchain.qbe.builder import Comparison, Decision
-from toolchain.qbe.context import Context, Unpacked
+from toolchain.qbe.context import Context, Lowered, Unpacked
 from toolchain.qbe.il import Block, Instr, Operand
 
 if TYPE_CHECKING:
     from toolchain.qbe.fractions.likely import Fractions
 
-INSTRUCTIONS = {
+INSTRUCTIONS: Final = {
     unchecked.NUM_ADD: "add",
     unchecked.NUM_SUBTRACT: "sub",
     unchecked.NUM_MULTIPLY: "mul",
     unchecked.NUM_DIVIDE: "div",
 }
-RELATIONS = {unchecked.NUM_LESS: "lt", unchecked.NUM_LESS_EQUAL: "le"}
-NUMERIC = kinds.NUMBER | kinds.NULL
+RELATIONS: Final = {unchecked.NUM_LESS: "lt", unchecked.NUM_LESS_EQUAL: "le"}
+NUMERIC: Final = kinds.NUMBER | kinds.NULL
 
 
 class Form(ABC):
@@ -47,7 +48,7 @@ class Form(ABC):
         """The phis and inline operations to leave unpacked, and the values to `unpack_ahead`."""
 
     @abstractmethod
-    def constant(self, number: float | None) -> int: ...
+    def constant(self, number: Number | None) -> int: ...
 
     @abstractmethod
     def unpack(self, tagged: Operand, possible: int) -> Operand: ...
@@ -61,9 +62,21 @@ class Form(ABC):
     def unpack_ahead(self, value: Value) -> None:
         self.unpacked_too[value] = self.read(value, value.kinds)
 
-    def operands_of(self, value: Value) -> AbstractContextManager[None]:
+    def takes_unpacked(self, value: Value, operand: Value) -> bool:
+        """Whether the operation's routine takes that operand as it is, if it is unpacked."""
+        return False
+
+    @contextmanager
+    def operands_of(self, value: Value) -> Iterator[None]:
         """Meanwhile, the operands that this operation can take unpacked are read as they are."""
-        return nullcontext()
+        lowered = self.context.lowered
+        held: dict[Value, Lowered] = {}
+        for operand in value.args:
+            number = lowered.get(operand)
+            if isinstance(number, Unpacked) and self.takes_unpacked(value, operand):
+                held[operand], lowered[operand] = number, number.operand
+        yield
+        lowered.update(held)
 
     def packed(self, value: Value, number: Operand) -> Operand:
         """As `pack`, for a form that can use what is known of the value."""

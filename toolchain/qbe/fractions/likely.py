@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from enum import Enum
+from typing import Final
 
 from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.ir import Function, Value
 from toolchain.qbe.fractions.form import INSTRUCTIONS, NUMERIC, InlineForm
 
-_LEAST_REUSE = 2
+_LEAST_REUSE: Final = 2
 
 
 class Doubts(Enum):

@@ -7,7 +7,7 @@ can take it so.
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.ir import Block, Function, Value
@@ -15,9 +15,9 @@ from toolchain.mcode.primitives.numbers import SQUARE_ROOT
 from toolchain.qbe.fractions.form import INSTRUCTIONS, NUMERIC, RELATIONS
 from toolchain.qbe.fractions.likely import merges_fractions
 
-_RARE_SHARE = 1 / 16  # of a value's runs, for a use that may pay to tag it
-_LEAST_REUSE = 3
-TO_WHOLE = (unchecked.NUM_FLOOR_DIVIDE, unchecked.NUM_WHOLE_DIVIDE)
+_RARE_SHARE: Final = 1 / 16  # of a value's runs, for a use that may pay to tag it
+_LEAST_REUSE: Final = 3
+TO_WHOLE: Final = (unchecked.NUM_FLOOR_DIVIDE, unchecked.NUM_WHOLE_DIVIDE)
 
 _Users: TypeAlias = dict[Value, list[tuple[Value | None, float]]]  # with how often each runs
 

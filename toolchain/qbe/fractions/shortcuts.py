@@ -5,12 +5,13 @@ These are what games do most: halving, negating, finding the tile under a point,
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from toolchain.layout.encoding import FRACTION_TAG, signed
 from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Value
+from toolchain.numbers.model import Number
 from toolchain.qbe.builder import Comparison
 from toolchain.qbe.context import Context
 from toolchain.qbe.fractions.form import INSTRUCTIONS
@@ -21,11 +22,11 @@ from toolchain.qbe.il import Block, Operand
 from toolchain.qbe.rules.integers import divide_by_constant
 
 # An f32 fraction is, from the top: six bits of exponent (zero for 2^-31), 23 of mantissa, the sign and the tag.
-_EXPONENT_SHIFT = 26
-_EXPONENT_OF_ONE = 31
-_MANTISSA_BITS = 23
-_SIGN_BIT = 2
-_MOST_DOUBLINGS = 10  # of the largest fraction, before its exponent would overflow
+_EXPONENT_SHIFT: Final = 26
+_EXPONENT_OF_ONE: Final = 31
+_MANTISSA_BITS: Final = 23
+_SIGN_BIT: Final = 2
+_MOST_DOUBLINGS: Final = 10  # of the largest fraction, before its exponent would overflow
 
 # Takes the fraction, and where to go if it cannot give the result.
 Computation: TypeAlias = Callable[[Operand, Block], Operand]
@@ -36,7 +37,7 @@ class Mixed(NamedTuple):
 
     variable: Value
     possible: int
-    constant: float
+    constant: Number
     constant_first: bool
 
 
@@ -108,7 +109,7 @@ def _for_f32(context: Context, value: Value, mixed: Mixed) -> Computation | None
     return None
 
 
-def _wrap(context: Context, modulus: float, word: Operand, other: Block) -> Operand:
+def _wrap(context: Context, modulus: Number, word: Operand, other: Block) -> Operand:
     """An angle or a phase is mostly in range already. Fractions' words are in the order of their sizes."""
     context.require(Comparison("ult", word, signed(context.layout.model.encode_fraction(modulus))), other)
     return word
@@ -183,7 +184,7 @@ def bracket_f32(context: Context, word: Operand) -> Operand:
     return context.binary("or", context.binary("xor", doubled, _sign_mask(context, word)), 1)
 
 
-def _for_fixed(context: Context, op: Op, divisor: float) -> Computation | None:
+def _for_fixed(context: Context, op: Op, divisor: Number) -> Computation | None:
     form = context.form
     if not isinstance(form, Steps) or op not in STEP_DIVISIONS or not is_small_divisor(divisor):
         return None

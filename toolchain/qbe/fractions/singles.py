@@ -5,23 +5,23 @@ whole and below 2^23 in size. So zero, null and the large whole numbers stand fo
 and packing makes a whole single an integer. raw.py chooses the values that stay raw.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from fractions import Fraction
+from typing import Final
 
 from toolchain.layout import encoding
 from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.ir import Value
+from toolchain.numbers.model import Number
 from toolchain.qbe.builder import Comparison
-from toolchain.qbe.context import Context, Lowered, Unpacked
+from toolchain.qbe.context import Context
 from toolchain.qbe.fractions.form import NUMERIC, Form
 from toolchain.qbe.fractions.likely import Fractions
 from toolchain.qbe.fractions.raw import choose_raw, takes_raw, whole_factors
 from toolchain.qbe.il import Operand, Symbol, Temp
 
-WHOLE_LIMIT = 1 << 23  # of a single
-_SHORT_DIVISOR_BITS = 7
-_NAMES = {unchecked.NUM_ADD: "add", unchecked.NUM_SUBTRACT: "subtract", unchecked.NUM_MULTIPLY: "multiply"}
+WHOLE_LIMIT: Final = 1 << 23  # of a single
+_SHORT_DIVISOR_BITS: Final = 7
+_NAMES: Final = {unchecked.NUM_ADD: "add", unchecked.NUM_SUBTRACT: "subtract", unchecked.NUM_MULTIPLY: "multiply"}
 
 
 class Singles(Form):
@@ -41,7 +41,7 @@ class Singles(Form):
     def unpack_ahead(self, value: Value) -> None:
         self._converted[value] = self.call("pit_raw_single", self.context.word(value))
 
-    def constant(self, number: float | None) -> int:
+    def constant(self, number: Number | None) -> int:
         return encoding.signed(encoding.NULL if number is None else self.context.layout.model.encode(number))
 
     def unpack(self, tagged: Operand, possible: int) -> Operand:
@@ -53,20 +53,12 @@ class Singles(Form):
     def is_null(self, number: Operand) -> Comparison:
         return Comparison("eq", number, encoding.NULL)
 
-    def spell(self, number: float) -> int:
+    def spell(self, number: Number) -> int:
         """A constant as a single."""
         return encoding.signed(self.context.layout.model.encode_fraction(number))
 
-    @contextmanager
-    def operands_of(self, value: Value) -> Iterator[None]:
-        lowered = self.context.lowered
-        held: dict[Value, Lowered] = {}
-        for operand in value.args:
-            number = lowered.get(operand)
-            if isinstance(number, Unpacked) and takes_raw(value, operand, value in self.raw):
-                held[operand], lowered[operand] = number, number.operand
-        yield
-        lowered.update(held)
+    def takes_unpacked(self, value: Value, operand: Value) -> bool:
+        return takes_raw(value, operand, value in self.raw)
 
     def call(self, routine: str, *arguments: Operand) -> Temp:
         result = self.context.function.new_temp("w")
@@ -124,7 +116,7 @@ class Singles(Form):
         return self.call("pit_num_divide_by_constant", self.context.word(dividend), self.spell(divisor.aux), reciprocal)
 
 
-def short_reciprocal(divisor: float) -> int | None:
+def short_reciprocal(divisor: Number) -> int | None:
     """The mantissa of one over it, to 32 bits, if multiplying by that always rounds as dividing does."""
     if not 1 < abs(divisor) < WHOLE_LIMIT:
         return None

@@ -8,6 +8,7 @@ it can be stored as it is.
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import Final
 
 from toolchain.layout import encoding
 from toolchain.layout.encoding import FRACTION_TAG
@@ -15,6 +16,7 @@ from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Value
 from toolchain.mcode.magnitudes import STEPS, Magnitudes, Span
+from toolchain.numbers.model import Number
 from toolchain.qbe.builder import Comparison, Decision, Join
 from toolchain.qbe.context import Context, Unpacked, integer_constant, rule
 from toolchain.qbe.fractions.form import INSTRUCTIONS, NUMERIC, InlineForm, compute
@@ -22,22 +24,27 @@ from toolchain.qbe.il import Block, Operand
 from toolchain.qbe.rules.integers import divide_by_constant, overflow_test
 from toolchain.qbe.rules.kind_tests import test_kind
 
-POINT = 14
-STEP_DIVISIONS = (unchecked.NUM_DIVIDE, unchecked.NUM_FLOOR_DIVIDE, unchecked.NUM_WHOLE_DIVIDE, unchecked.NUM_REMAINDER)
-_STEP = 4
-_COUNT_POINT = POINT - 2
-_TAGGED_SHIFT = POINT - 1
-_LIMIT = 1 << 31 - POINT
-_FINEST_DIVISOR = 16  # parts of one. The dividend is multiplied by that first, and may overflow
+POINT: Final = 14
+STEP_DIVISIONS: Final = (
+    unchecked.NUM_DIVIDE,
+    unchecked.NUM_FLOOR_DIVIDE,
+    unchecked.NUM_WHOLE_DIVIDE,
+    unchecked.NUM_REMAINDER,
+)
+_STEP: Final = 4
+_COUNT_POINT: Final = POINT - 2
+_TAGGED_SHIFT: Final = POINT - 1
+_LIMIT: Final = 1 << 31 - POINT
+_FINEST_DIVISOR: Final = 16  # parts of one. The dividend is multiplied by that first, and may overflow
 
 
-def is_small_divisor(number: float) -> bool:
+def is_small_divisor(number: Number) -> bool:
     return isinstance(number, int) and 0 < number < _LIMIT
 
 
 class Steps(InlineForm):
     type = "w"
-    operations = (unchecked.NUM_ADD, unchecked.NUM_SUBTRACT, unchecked.NUM_MULTIPLY)
+    operations: tuple[Op, ...] = (unchecked.NUM_ADD, unchecked.NUM_SUBTRACT, unchecked.NUM_MULTIPLY)
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -51,7 +58,7 @@ class Steps(InlineForm):
     def _span(self, value: Value) -> Span:
         return self._magnitudes.of(value, self.context.source_block)
 
-    def constant(self, number: float | None) -> int:
+    def constant(self, number: Number | None) -> int:
         if number is None:
             return encoding.NULL
         if -_LIMIT <= number < _LIMIT:

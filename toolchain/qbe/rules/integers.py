@@ -1,5 +1,7 @@
 """Arithmetic on small integers, which stay tagged (doubled) throughout, and on raw bits."""
 
+from typing import Final
+
 from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Value
@@ -7,7 +9,7 @@ from toolchain.qbe.builder import Comparison
 from toolchain.qbe.context import Context, integer_constant, rule
 from toolchain.qbe.il import Operand
 
-_INSTRUCTIONS = {
+_INSTRUCTIONS: Final = {
     unchecked.INT_ADD: "add",
     unchecked.INT_SUBTRACT: "sub",
     unchecked.INT_MULTIPLY: "mul",
@@ -18,14 +20,14 @@ _INSTRUCTIONS = {
     ops.BIT_OR: "or",
     ops.BIT_XOR: "xor",
 }
-_OVERFLOW_TESTS = {
+_OVERFLOW_TESTS: Final = {
     unchecked.ADD_OVERFLOWS: "add",
     unchecked.SUBTRACT_OVERFLOWS: "sub",
     unchecked.MULTIPLY_OVERFLOWS: "mul",
 }
-_SHIFTS = {ops.SHIFT_LEFT: "shl", ops.SHIFT_RIGHT: "sar", ops.SHIFT_RIGHT_UNSIGNED: "shr"}
-_RELATIONS = {unchecked.INT_LESS: "slt", unchecked.INT_LESS_EQUAL: "sle", unchecked.INT_BELOW: "ult"}
-_SHORT_BITS = 15
+_SHIFTS: Final = {ops.SHIFT_LEFT: "shl", ops.SHIFT_RIGHT: "sar", ops.SHIFT_RIGHT_UNSIGNED: "shr"}
+_RELATIONS: Final = {unchecked.INT_LESS: "slt", unchecked.INT_LESS_EQUAL: "sle", unchecked.INT_BELOW: "ult"}
+_SHORT_BITS: Final = 15
 
 
 @rule(*_INSTRUCTIONS)

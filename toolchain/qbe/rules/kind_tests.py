@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.layout import encoding
 from toolchain.layout.encoding import WORD_MASK, ObjectKind
@@ -33,8 +33,8 @@ from toolchain.qbe.builder import Comparison, Decision, opposite
 from toolchain.qbe.context import Context, Unpacked, rule
 from toolchain.qbe.il import Block, Operand
 
-_UPPER_HALF = WORD_MASK << 32
-_NOT_NUMBERS = UNKNOWN & ~NUMBER
+_UPPER_HALF: Final = WORD_MASK << 32
+_NOT_NUMBERS: Final = UNKNOWN & ~NUMBER
 
 
 class _Test(NamedTuple):
@@ -96,12 +96,12 @@ def _is_text(context: Context, word: Operand, possible: int) -> Comparison:
     return Comparison("eq", context.binary("and", distance, encoding.KIND_MASK & ~(1 << encoding.KIND_SHIFT)))
 
 
-_IS_INT = _Test(INT, UNKNOWN, _masked(1, "eq", 0))
-_IS_NUMBER = _Test(NUMBER, UNKNOWN, _masked(3, "ne", encoding.POINTER_TAG))
-_IS_OBJECT = _Test(OBJECT, _NOT_NUMBERS, _against("ugt", encoding.LAST_CONSTANT))
+_IS_INT: Final = _Test(INT, UNKNOWN, _masked(1, "eq", 0))
+_IS_NUMBER: Final = _Test(NUMBER, UNKNOWN, _masked(3, "ne", encoding.POINTER_TAG))
+_IS_OBJECT: Final = _Test(OBJECT, _NOT_NUMBERS, _against("ugt", encoding.LAST_CONSTANT))
 
 # Cheapest first.
-_TESTS = (
+_TESTS: Final = (
     _Test(NULL, UNKNOWN, _against("eq", encoding.NULL)),
     _Test(FALSE, UNKNOWN, _against("eq", encoding.FALSE)),
     _Test(TRUE, UNKNOWN, _against("eq", encoding.TRUE)),

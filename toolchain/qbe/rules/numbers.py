@@ -5,6 +5,7 @@ target has a form or a shortcut for them (see fractions/), and otherwise by the 
 """
 
 import math
+from typing import Final
 
 from toolchain.layout import encoding
 from toolchain.mcode import unchecked
@@ -38,14 +39,14 @@ from toolchain.qbe.rules.calls import call_primitive
 from toolchain.qbe.rules.integers import divide, divide_by_constant, factors, overflow_test
 from toolchain.qbe.rules.kind_tests import both_integers, test_kind
 
-_DIVISIONS = {
+_DIVISIONS: Final = {
     unchecked.NUM_REMAINDER: unchecked.INT_REMAINDER,
     unchecked.NUM_FLOOR_DIVIDE: unchecked.INT_FLOOR_QUOTIENT,
     unchecked.NUM_WHOLE_DIVIDE: unchecked.INT_QUOTIENT,
 }
-_LARGEST_INVERTED = 4096  # every model holds its reciprocal
-_UNLIKELY_SHARE = 0.2  # of an operation's runs, for the kind of number that it does not try first
-_FRACTION_SHARE = 0.5  # of a number that may as well be whole
+_LARGEST_INVERTED: Final = 4096  # every model holds its reciprocal
+_UNLIKELY_SHARE: Final = 0.2  # of an operation's runs, for the kind of number that it does not try first
+_FRACTION_SHARE: Final = 0.5  # of a number that may as well be whole
 
 
 @rule(*INSTRUCTIONS, *_DIVISIONS)

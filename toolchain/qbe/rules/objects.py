@@ -1,6 +1,7 @@
 """Making objects, reading and writing their words, and the globals."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from toolchain.layout import encoding
 from toolchain.layout.encoding import ObjectKind, header
@@ -13,8 +14,8 @@ from toolchain.qbe.context import Context, integer_constant, rule
 from toolchain.qbe.il import Operand, Symbol, Temp
 from toolchain.qbe.rules.kind_tests import test_value
 
-LARGE_OBJECT_BYTES = 4096  # the collector chooses where these start
-_NARROW_TYPES = {1: "b", 2: "h"}
+LARGE_OBJECT_BYTES: Final = 4096  # the collector chooses where these start
+_NARROW_TYPES: Final = {1: "b", 2: "h"}
 
 
 @rule(ops.LOAD_GLOBAL)

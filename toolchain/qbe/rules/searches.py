@@ -4,6 +4,7 @@ runtime/c/core/lookup.c and table.c do the same.
 """
 
 from collections.abc import Callable
+from typing import Final
 
 from toolchain.layout import encoding
 from toolchain.mcode import kinds, ops
@@ -17,9 +18,9 @@ from toolchain.qbe.il import Block, Instr, Operand, Temp
 from toolchain.qbe.rules.calls import call_primitive
 from toolchain.qbe.rules.objects import store_with_barrier
 
-_TEXT_MAKERS = (ops.TEXT_CONCAT, CONCAT_ALL, COPY_TEXT, JOIN_TEXTS, SPLICE_TEXT)
-_LEAST_RUNS = 8  # a search often lies behind several tests, so its weight comes out low
-_COLLISIONS = 0.3  # of probes
+_TEXT_MAKERS: Final = (ops.TEXT_CONCAT, CONCAT_ALL, COPY_TEXT, JOIN_TEXTS, SPLICE_TEXT)
+_LEAST_RUNS: Final = 8  # a search often lies behind several tests, so its weight comes out low
+_COLLISIONS: Final = 0.3  # of probes
 
 
 class _Search:

@@ -1,7 +1,9 @@
 """Inference over numbers, bits and comparisons."""
 
 import math
+import operator
 from collections.abc import Callable
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -15,9 +17,9 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.texts import made_from
 
 Range = tuple[int, int]
-_LARGEST_FRACTION = 1 << 23  # under f32 and fixed, every larger number is whole
-_ROUNDED_UP = 1 + 2.0**-22  # more than rounding can add
-_ANY_RESULT = facts.unknown(k.NUMBER | k.NULL)
+_LARGEST_FRACTION: Final = 1 << 23  # under f32 and fixed, every larger number is whole
+_ROUNDED_UP: Final = 1 + 2.0**-22  # more than rounding can add
+_ANY_RESULT: Final = facts.unknown(k.NUMBER | k.NULL)
 
 
 def _corners(left: Fact, right: Fact, combine: Callable[[int, int], int]) -> Range:
@@ -63,16 +65,16 @@ def _remainders(left: Fact, right: Fact) -> Range:
 
 
 # The range of the whole results of whole operands, before overflow.
-WHOLE_RESULTS: dict[Op, Callable[[Fact, Fact], Range]] = {
+WHOLE_RESULTS: Final[dict[Op, Callable[[Fact, Fact], Range]]] = {
     ops.ADD: lambda left, right: (left.low + right.low, left.high + right.high),
     ops.SUBTRACT: lambda left, right: (left.low - right.high, left.high - right.low),
-    ops.MULTIPLY: lambda left, right: _corners(left, right, lambda a, b: a * b),
+    ops.MULTIPLY: lambda left, right: _corners(left, right, operator.mul),
     ops.DIVIDE: _rounded_quotients,
     ops.FLOOR_DIVIDE: _floor_quotients,
     ops.WHOLE_DIVIDE: _whole_quotients,
     ops.REMAINDER: _remainders,
 }
-DIVISIONS = (ops.DIVIDE, ops.FLOOR_DIVIDE, ops.WHOLE_DIVIDE, ops.REMAINDER)
+DIVISIONS: Final = (ops.DIVIDE, ops.FLOOR_DIVIDE, ops.WHOLE_DIVIDE, ops.REMAINDER)
 
 
 def _fitted(solver: Solver, low: int, high: int, beyond: Fact = facts.NULL) -> Fact:
@@ -165,7 +167,7 @@ def _signed(word: int) -> int:
     return (word - BITS_MIN & 0xFFFFFFFF) + BITS_MIN
 
 
-BIT_OPERATORS: dict[Op, Callable[[int, int], int]] = {
+BIT_OPERATORS: Final[dict[Op, Callable[[int, int], int]]] = {
     ops.BIT_AND: lambda a, b: a & b,
     ops.BIT_OR: lambda a, b: a | b,
     ops.BIT_XOR: lambda a, b: a ^ b,

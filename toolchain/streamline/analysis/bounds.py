@@ -1,5 +1,7 @@
 """Prove that an index is inside its array: by ranges, or because it was compared with that array's length."""
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Value
@@ -8,7 +10,7 @@ from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.origins import SHRINKS
 from toolchain.streamline.analysis.solver import Solver
 
-_SEARCH_STEPS = 40
+_SEARCH_STEPS: Final = 40
 
 
 def in_bounds(solver: Solver, access: Node, kind: int = k.ARRAY) -> bool:

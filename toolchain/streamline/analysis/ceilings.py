@@ -3,15 +3,17 @@
 A guess is only a rung for widening to try. If it is wrong the range grows past it, so no result depends on one.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.streamline.analysis import narrowing
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.nodes import Node
 
-_MOST_STEPS = 40
+_MOST_STEPS: Final = 40
 _UP, _DOWN = 1, -1
-_STRICTNESS: dict[int, dict[object, int]] = {
+_STRICTNESS: Final[dict[int, dict[object, int]]] = {
     _UP: {narrowing.below: 1, narrowing.at_most: 0},
     _DOWN: {narrowing.above: 1, narrowing.at_least: 0},
 }

@@ -5,6 +5,7 @@ are copied from a model that is first cut down for the kinds that are evident, o
 """
 
 from collections.abc import Callable
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -13,11 +14,11 @@ from toolchain.mcode.ir import Function, Value, constant
 from toolchain.streamline.edit import Rewriter, copy_function, loop_heads, remove_replaced, size_of
 from toolchain.streamline.tidy import tidy
 
-_ALWAYS_COPIED = 100  # values
-_COPIES_OF_LARGER = 12
-_TINY = 8
-_FALSY = k.NULL | k.FALSE
-_TRUTHY = k.TRUE | k.ARRAY | k.RECORD | k.FUNCTION
+_ALWAYS_COPIED: Final = 100  # values
+_COPIES_OF_LARGER: Final = 12
+_TINY: Final = 8
+_FALSY: Final = k.NULL | k.FALSE
+_TRUTHY: Final = k.TRUE | k.ARRAY | k.RECORD | k.FUNCTION
 
 Form = tuple[Function, tuple[int, ...]]  # with the kinds of its arguments
 

@@ -1,20 +1,22 @@
 """A fact: all that a value may be at one point. Its kinds, the range of its integers, and its objects' origins."""
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode.kinds import INT_MAX, INT_MIN
 
-BITS_MIN = -(1 << 31)
-BITS_MAX = (1 << 31) - 1
-_NO_LOW = 1 << 40
-_NO_HIGH = -(1 << 40)
-MAX_LENGTH = 1 << 27  # a header has no room for a longer array or text
-LAST_ASCII = 127
-CROWDED = 24  # origins
+BITS_MIN: Final = -(1 << 31)
+BITS_MAX: Final = (1 << 31) - 1
+_NO_LOW: Final = 1 << 40
+_NO_HIGH: Final = -(1 << 40)
+MAX_LENGTH: Final = 1 << 27  # a header has no room for a longer array or text
+LAST_ASCII: Final = 127
+CROWDED: Final = 24  # origins
 
 # Each of these kinds has origins. Fractions do so that a constant one is known.
-TRACKED_KINDS = (k.FRACTION, k.TEXT, k.ARRAY, k.RECORD, k.FUNCTION, k.BLOB, k.PATTERN, k.ACTOR, k.CELL)
+TRACKED_KINDS: Final = (k.FRACTION, k.TEXT, k.ARRAY, k.RECORD, k.FUNCTION, k.BLOB, k.PATTERN, k.ACTOR, k.CELL)
 # The first origins stand for whatever the runtime made, or was given.
-UNKNOWN_ORIGIN = {kind: 1 << index for index, kind in enumerate(TRACKED_KINDS)}
+UNKNOWN_ORIGIN: Final = {kind: 1 << index for index, kind in enumerate(TRACKED_KINDS)}
 
 
 class Fact:
@@ -42,12 +44,12 @@ class Fact:
         return f"Fact{self._parts()}"
 
 
-NOTHING = Fact(0)
-NULL = Fact(k.NULL)
-TRUE = Fact(k.TRUE)
-FALSE = Fact(k.FALSE)
-LOGICAL = Fact(k.LOGICAL)
-ALL_BITS = Fact(k.BITS, BITS_MIN, BITS_MAX)
+NOTHING: Final = Fact(0)
+NULL: Final = Fact(k.NULL)
+TRUE: Final = Fact(k.TRUE)
+FALSE: Final = Fact(k.FALSE)
+LOGICAL: Final = Fact(k.LOGICAL)
+ALL_BITS: Final = Fact(k.BITS, BITS_MIN, BITS_MAX)
 
 
 def unknown(kinds: int, low: int = INT_MIN, high: int = INT_MAX) -> Fact:
@@ -57,9 +59,9 @@ def unknown(kinds: int, low: int = INT_MIN, high: int = INT_MAX) -> Fact:
     return Fact(kinds, low, high, origins) if kinds & k.INT else Fact(kinds, origins=origins)
 
 
-ANYTHING = unknown(k.ANY)
-SOME_TEXT = unknown(k.TEXT)
-SOME_FRACTION = unknown(k.FRACTION)
+ANYTHING: Final = unknown(k.ANY)
+SOME_TEXT: Final = unknown(k.TEXT)
+SOME_FRACTION: Final = unknown(k.FRACTION)
 
 
 def integers(low: int, high: int) -> Fact:
@@ -107,8 +109,8 @@ def without_integers(fact: Fact) -> Fact:
 
 
 # They mirror each other, so that negating a widened value does not widen it again.
-_HIGH_RUNGS = (0, 255, 65535, (1 << 24) - 1, INT_MAX, BITS_MAX)
-_LOW_RUNGS = (*(-rung for rung in _HIGH_RUNGS[:-1]), INT_MIN, BITS_MIN)
+_HIGH_RUNGS: Final = (0, 255, 65535, (1 << 24) - 1, INT_MAX, BITS_MAX)
+_LOW_RUNGS: Final = (*(-rung for rung in _HIGH_RUNGS[:-1]), INT_MIN, BITS_MIN)
 
 
 def widen(old: Fact, new: Fact, at_once: bool = False) -> Fact:

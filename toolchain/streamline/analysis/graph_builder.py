@@ -4,6 +4,7 @@ So a fact belongs to a value at a point, and the function itself is left as it i
 """
 
 from collections.abc import Iterable
+from typing import Final
 
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS
@@ -17,9 +18,9 @@ from toolchain.streamline.analysis.stretches import Stretches
 from toolchain.streamline.edit import count_uses
 from toolchain.streamline.nulls import INDEXED_READS
 
-_INDEXED = frozenset((*INDEXED_READS, ops.SET_INDEX))
-_NO_CONTROL = constant(None)
-_MOST_JOINED = 40  # narrowings on one way into a join
+_INDEXED: Final = frozenset((*INDEXED_READS, ops.SET_INDEX))
+_NO_CONTROL: Final = constant(None)
+_MOST_JOINED: Final = 40  # narrowings on one way into a join
 
 
 def build_graph(solver: Solver, function: Function) -> None:

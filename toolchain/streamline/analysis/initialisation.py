@@ -6,6 +6,7 @@ each store. Loads that move, however, can run where the source never would, whic
 
 from collections import deque
 from collections.abc import Callable
+from typing import Final
 
 from toolchain.graph import callers_first
 from toolchain.mcode import kinds as k
@@ -15,7 +16,7 @@ from toolchain.mcode.ir import Block, Exit, Function, Global, Value
 from toolchain.streamline.analysis.facts import UNKNOWN_ORIGIN
 from toolchain.streamline.analysis.solver import Solver
 
-_ALL = -1
+_ALL: Final = -1
 
 
 def may_call_escaped(solver: Solver, value: Value) -> bool:

@@ -1,5 +1,7 @@
 """Inference over `record(r)` and `record(r, more)`, which keeps each field's facts apart."""
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode.constants import Shape
 from toolchain.streamline.analysis import facts
@@ -9,8 +11,8 @@ from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.origins import Origin
 from toolchain.streamline.analysis.solver import Solver
 
-_MOST_FIELDS = 32  # of each operand
-_MOST_CASES = 8  # of shapes, or of pairs of them
+_MOST_FIELDS: Final = 32  # of each operand
+_MOST_CASES: Final = 8  # of shapes, or of pairs of them
 
 
 def plain_shapes(solver: Solver, node: Node) -> list[list[Shape]] | None:

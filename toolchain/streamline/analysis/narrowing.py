@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import reduce
-from typing import Any
+from typing import Any, Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
@@ -15,7 +15,7 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.tags import is_tag, tagged
 from toolchain.streamline.nulls import ARITHMETIC, REQUIRE, null_sources
 
-_FEW_ORIGINS = 6  # more are worth an index
+_FEW_ORIGINS: Final = 6  # more are worth an index
 
 Narrow = Callable[[Solver, Fact, Any], Fact]
 
@@ -146,7 +146,7 @@ def made_as(solver: Solver, fact: Fact, shape: Shape) -> Fact:
 
 
 # For each comparison and outcome: what it says of the left operand, and of the right.
-_COMPARISONS: dict[tuple[object, bool], tuple[Narrow, Narrow]] = {
+_COMPARISONS: Final[dict[tuple[object, bool], tuple[Narrow, Narrow]]] = {
     (ops.LESS, True): (below, above),
     (ops.LESS, False): (at_least, at_most),
     (ops.LESS_EQUAL, True): (at_most, at_least),
@@ -203,8 +203,10 @@ def _direct(test: Value, outcome: bool) -> Iterator[Narrowing]:
         yield Narrowing(test, truthy if outcome else falsy)
 
 
-_STORES = (ops.SET_FIELD, ops.SET_INDEX, ops.PUSH)
-CHECKS_OPERANDS = frozenset((*ARITHMETIC, *ops.FIELD_READS, *_STORES, ops.LESS, ops.LESS_EQUAL, ops.TO_BITS, REQUIRE))
+_STORES: Final = (ops.SET_FIELD, ops.SET_INDEX, ops.PUSH)
+CHECKS_OPERANDS: Final = frozenset(
+    (*ARITHMETIC, *ops.FIELD_READS, *_STORES, ops.LESS, ops.LESS_EQUAL, ops.TO_BITS, REQUIRE)
+)
 
 
 def from_success(value: Value) -> Iterator[Narrowing]:

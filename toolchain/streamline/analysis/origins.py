@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode.constants import (
@@ -29,31 +29,31 @@ from toolchain.streamline.analysis.facts import (
 from toolchain.streamline.analysis.nodes import Place
 
 # Marks: what may happen to an origin's objects.
-ESCAPED = 1 << 0  # code that we cannot see holds them
-INSPECTED = 1 << 1  # they are printed, sent or saved
-STONE = 1 << 2
-KEYED = 1 << 3  # the program can tell which keys they have
-DELETED = 1 << 4  # they lose keys that are not known
-GROWS = 1 << 5
-SHRINKS = 1 << 6
-CHANGED = 1 << 7
-COMPARED = 1 << 8  # their identity, or whether they are stone, is looked at
-PUSHED = 1 << 9  # they are meant to grow, and not merely stored to at an index that may be their length
-IS_KEY = 1 << 10  # of a record, so they may gain tables that hold their identities
-COPIED = 1 << 11  # the copies have the shape that they are made with
-LISTED = 1 << 12  # the program can tell the order of their keys
-HAS_WORDS = 1 << 13  # they are given computed keys other than ASCII characters
-ALL_MARKS = (1 << 14) - 1
-DEEP_MARKS = ESCAPED | INSPECTED | STONE  # these pass to all that an object holds
+ESCAPED: Final = 1 << 0  # code that we cannot see holds them
+INSPECTED: Final = 1 << 1  # they are printed, sent or saved
+STONE: Final = 1 << 2
+KEYED: Final = 1 << 3  # the program can tell which keys they have
+DELETED: Final = 1 << 4  # they lose keys that are not known
+GROWS: Final = 1 << 5
+SHRINKS: Final = 1 << 6
+CHANGED: Final = 1 << 7
+COMPARED: Final = 1 << 8  # their identity, or whether they are stone, is looked at
+PUSHED: Final = 1 << 9  # they are meant to grow, and not merely stored to at an index that may be their length
+IS_KEY: Final = 1 << 10  # of a record, so they may gain tables that hold their identities
+COPIED: Final = 1 << 11  # the copies have the shape that they are made with
+LISTED: Final = 1 << 12  # the program can tell the order of their keys
+HAS_WORDS: Final = 1 << 13  # they are given computed keys other than ASCII characters
+ALL_MARKS: Final = (1 << 14) - 1
+DEEP_MARKS: Final = ESCAPED | INSPECTED | STONE  # these pass to all that an object holds
 
-MOST_NAMED_KEYS = 64  # a text with more possible values than this counts as any text
-_LONG_LIST = 8  # origins
-_MOST_LONG_LISTS = 256
-_ANY_TRACKED = sum(TRACKED_KINDS)
-_EXACT_TEXTS = 400  # in one constant table
-_EXACT_CONSTANTS = 200  # inside a constant table, the rest are told apart only by shape
-_LONGEST_EXACT_ARRAY = 8
-_MOST_SORTS = 48  # of the records in a table's longer arrays
+MOST_NAMED_KEYS: Final = 64  # a text with more possible values than this counts as any text
+_LONG_LIST: Final = 8  # origins
+_MOST_LONG_LISTS: Final = 256
+_ANY_TRACKED: Final = sum(TRACKED_KINDS)
+_EXACT_TEXTS: Final = 400  # in one constant table
+_EXACT_CONSTANTS: Final = 200  # inside a constant table, the rest are told apart only by shape
+_LONGEST_EXACT_ARRAY: Final = 8
+_MOST_SORTS: Final = 48  # of the records in a table's longer arrays
 
 
 class Origin:
@@ -395,4 +395,4 @@ def _sort_records(elements: list[Constant], most: int) -> dict[Constant, _Sort]:
     return {}
 
 
-_SINGLETONS: dict[int, tuple[Constant]] = {k.NULL: (None,), k.TRUE: (True,), k.FALSE: (False,)}
+_SINGLETONS: Final[dict[int, tuple[Constant]]] = {k.NULL: (None,), k.TRUE: (True,), k.FALSE: (False,)}

@@ -1,5 +1,7 @@
 """Which rule infers the result of each operation. One that has none is judged by its row."""
 
+from typing import Final
+
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import INSPECTS, KEEPS, Op
 from toolchain.mcode.primitives.tables import KEY_TEXT, STORED_KEYS
@@ -20,7 +22,7 @@ def primitive_result(solver: Solver, node: Node) -> Fact:
     return facts.unknown(op.result, op.low, op.high)
 
 
-RULES: dict[Op, Rule] = {
+RULES: Final[dict[Op, Rule]] = {
     **dict.fromkeys((*arithmetic.WHOLE_RESULTS, ops.POWER), arithmetic.arithmetic),
     **dict.fromkeys(arithmetic.BIT_OPERATORS, arithmetic.bit_operator),
     **texts.RULES,

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from heapq import heappop, heappush
+from typing import Final
 
 from toolchain.graph import Dominators
 from toolchain.mcode import kinds as k
@@ -30,10 +31,10 @@ from toolchain.streamline.analysis.nodes import Node, Place, given
 from toolchain.streamline.analysis.origins import Origin, Origins
 from toolchain.streamline.analysis.stretches import Stretches
 
-_WIDE = 64  # operands
-_POPULAR = 16  # users of a place
-PATIENCE = 4  # how often a range may grow before it is widened
-_MOST_GUESSES = 12
+_WIDE: Final = 64  # operands
+_POPULAR: Final = 16  # users of a place
+PATIENCE: Final = 4  # how often a range may grow before it is widened
+_MOST_GUESSES: Final = 12
 
 
 class Solver:

@@ -1,11 +1,13 @@
 """Divide a function into stretches in which no array gets shorter, so that a length read in one holds throughout."""
 
+from typing import Final
+
 from toolchain.graph import Dominators
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, KEEPS
 from toolchain.mcode.ir import Block, Value
 
-_SHRINKING = (ops.POP, *ops.TAKING.values())
+_SHRINKING: Final = (ops.POP, *ops.TAKING.values())
 
 
 class Stretches:

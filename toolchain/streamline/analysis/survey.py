@@ -5,7 +5,7 @@ Origins that meet at an operation must change together. Each such group is a *fa
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, Op
@@ -14,7 +14,7 @@ from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.solver import Solver
 
 # What an operation does with its operands from this one on is the same for an array and for a record.
-_INDIFFERENT_FROM = {
+_INDIFFERENT_FROM: Final = {
     **ops.FIRST_KEPT,
     **dict.fromkeys((ops.PHI, ops.SAME, ops.EQUAL, ops.TRUTHY), 0),
     ops.FILLED_ARRAY: 1,

@@ -1,5 +1,7 @@
 """Inference over texts: how long they are, and whether they are ASCII and so have a byte for each character."""
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import Op
@@ -21,7 +23,7 @@ from toolchain.streamline.analysis.nodes import Node, Rule
 from toolchain.streamline.analysis.origins import GROWS, INSPECTED, Origins
 from toolchain.streamline.analysis.solver import Solver
 
-_SPELLED_IN_ASCII = k.NUMBER | k.LOGICAL | k.NULL
+_SPELLED_IN_ASCII: Final = k.NUMBER | k.LOGICAL | k.NULL
 
 
 def is_ascii(origins: Origins, fact: Fact) -> bool:
@@ -181,7 +183,7 @@ def search(solver: Solver, node: Node) -> Fact:
     return join(integers(0, lengths_of(solver.origins, node.args[0].fact).high), NULL)
 
 
-RULES: dict[Op, Rule] = {
+RULES: Final[dict[Op, Rule]] = {
     ops.CODE_POINT_AT: code_point_at,
     ops.FIRST_CODE_POINT: first_code_point,
     ops.SOLE_CODE_POINT: first_code_point,

@@ -1,5 +1,7 @@
 """Bound what a loop adds up, by how often the loop can go round. A total that is bounded cannot overflow."""
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block
@@ -8,8 +10,8 @@ from toolchain.streamline.analysis.facts import NOTHING, Fact, integers, join
 from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.solver import Solver
 
-_MOST_STEPS = 60
-_STILL = integers(0, 0)
+_MOST_STEPS: Final = 60
+_STILL: Final = integers(0, 0)
 
 
 def total_range(solver: Solver, phi: Node, entering: Fact) -> Fact | None:

@@ -4,6 +4,8 @@ If the count is a constant and nothing sees the array meanwhile, it is made at i
 that length, as it does for `array(n, f)`.  Keeps: SSA.
 """
 
+from typing import Final
+
 from toolchain.graph import Loop, reached_from
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value, constant
@@ -11,12 +13,12 @@ from toolchain.mcode.unchecked import CALL_DIRECT
 from toolchain.streamline.loops.counted import counter_of
 from toolchain.streamline.peepholes import integer_in
 
-_LONGEST_MADE_WHOLE = 1 << 15
-_MOST_ROOM_INLINE = 1000
+_LONGEST_MADE_WHOLE: Final = 1 << 15
+_MOST_ROOM_INLINE: Final = 1000
 _SCRATCH_ROOM, _SHORT_SCRATCH_ROOM = 64, 16  # steps that the runtime grows arrays by
-_ROOM_AT_EACH_DEPTH = 4  # a recursion keeps one alive in each call
-_FEW_TRIPS = 12
-_KEEP_ONE_AT_MOST = (
+_ROOM_AT_EACH_DEPTH: Final = 4  # a recursion keeps one alive in each call
+_FEW_TRIPS: Final = 12
+_KEEP_ONE_AT_MOST: Final = (
     ops.GET_INDEX,
     ops.PART_AT,
     ops.LENGTH,
@@ -113,7 +115,7 @@ def _reserve(array: Value, push: Value, before: Block, loop: Loop[Block]) -> boo
         return False
     varying = (*header.phis, *header.body)
     if limit in varying:
-        if limit.op not in (ops.LENGTH, ops.LOAD_GLOBAL) or any(arg in (*varying, array) for arg in limit.args):
+        if limit.op not in (ops.LENGTH, ops.LOAD_GLOBAL) or any(arg in varying or arg is array for arg in limit.args):
             return False
         limit = Value(limit.op, list(limit.args), limit.aux, limit.site)
         before.body.append(limit)

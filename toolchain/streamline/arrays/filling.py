@@ -3,7 +3,7 @@
 Needs: facts.
 """
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.graph import Dominators, Loop
 from toolchain.mcode import kinds as k
@@ -13,7 +13,7 @@ from toolchain.streamline.analysis.origins import SHRINKS, Origin
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.loops.counted import counter_of
 
-_MOST_BLOCKS_BEFORE = 6
+_MOST_BLOCKS_BEFORE: Final = 6
 
 
 class Fill(NamedTuple):

@@ -4,15 +4,17 @@ What is handed on is the array's `items`. Unless that grows again, no access nee
 much of its length as the builder had tested.  Keeps: SSA.
 """
 
+from typing import Final
+
 from toolchain.graph import Dominators
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.edit import Use, blocks_after, find_uses, homes_in
 from toolchain.streamline.forwarding import forward_reads
 
-_MAKERS = (*ops.ARRAY_MAKERS, *ops.ARRAY_COPIES)
-_CHANGES = (ops.PUSH, ops.POP, ops.SET_INDEX, ops.INIT_ELEMENT)
-_LOOKS = (ops.GET_INDEX, ops.PART_AT, ops.LENGTH, *ops.ARRAY_COPIES)
+_MAKERS: Final = (*ops.ARRAY_MAKERS, *ops.ARRAY_COPIES)
+_CHANGES: Final = (ops.PUSH, ops.POP, ops.SET_INDEX, ops.INIT_ELEMENT)
+_LOOKS: Final = (ops.GET_INDEX, ops.PART_AT, ops.LENGTH, *ops.ARRAY_COPIES)
 
 
 def finish_arrays(function: Function) -> None:

@@ -5,6 +5,7 @@ which later passes take apart.  Needs: facts, weights.  Keeps: SSA.  Breaks: fac
 """
 
 from functools import cache, reduce
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -22,17 +23,17 @@ from toolchain.streamline.objects.tuples import MAKERS, Form, asks_if_null, form
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy
 
-_ARRAY_MAKERS = (ops.NEW_ARRAY, ops.ARRAY_FOR_RANGE, *ops.TAKING, ops.CONCATENATE)
-_READS = (ops.GET_INDEX, ops.POP)
+_ARRAY_MAKERS: Final = (ops.NEW_ARRAY, ops.ARRAY_FOR_RANGE, *ops.TAKING, ops.CONCATENATE)
+_READS: Final = (ops.GET_INDEX, ops.POP)
 # How many operands of each are arrays that it looks into.
-_RECEIVERS = {**dict.fromkeys((*_READS, ops.PUSH, ops.LENGTH, *ops.TAKING), 1), ops.CONCATENATE: 2}
-_MOST_PARTS = 4
-_WARM = 8.0  # pushes
-_MOST_TRIED = 20
+_RECEIVERS: Final = {**dict.fromkeys((*_READS, ops.PUSH, ops.LENGTH, *ops.TAKING), 1), ops.CONCATENATE: 2}
+_MOST_PARTS: Final = 4
+_WARM: Final = 8.0  # pushes
+_MOST_TRIED: Final = 20
 # Rough costs, in cycles.
-_ALLOCATION = 40  # with its share of barriers and collections
-_PART = 6
-_COPY = 20  # for each part, in a slice or a join
+_ALLOCATION: Final = 40  # with its share of barriers and collections
+_PART: Final = 6
+_COPY: Final = 20  # for each part, in a slice or a join
 
 
 def flatten_arrays(solver: Solver) -> bool:

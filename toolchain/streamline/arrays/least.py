@@ -3,6 +3,8 @@
 One pass over the keys finds that.  Needs: weights.  Keeps: SSA, weights.
 """
 
+from typing import Final
+
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Function, Value, constant
 from toolchain.streamline.edit import Rewriter, Use, find_uses, new_phi
@@ -10,7 +12,7 @@ from toolchain.streamline.objects.tuples import asks_if_null
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy
 
-_USUAL_LENGTH = 16.0
+_USUAL_LENGTH: Final = 16.0
 
 
 def search_for_least(function: Function) -> None:

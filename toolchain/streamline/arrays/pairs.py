@@ -4,6 +4,8 @@ A record is two words shorter, is quicker to collect, and has a fact for each fi
 Needs: facts to find them, and folding before they are changed.  Breaks: facts, kinds.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape
@@ -14,8 +16,8 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import all_that_meet, only_passes_on
 from toolchain.streamline.peepholes import integer_in
 
-_LONGEST = 8
-_AS_FIELDS = {ops.GET_INDEX: ops.GET_FIELD, ops.SET_INDEX: ops.SET_FIELD}
+_LONGEST: Final = 8
+_AS_FIELDS: Final = {ops.GET_INDEX: ops.GET_FIELD, ops.SET_INDEX: ops.SET_FIELD}
 
 
 def find_pairs(solver: Solver) -> set[Value]:

@@ -5,6 +5,7 @@ once.  Needs: the facts that folding used, weights.  Keeps: SSA.
 """
 
 from collections.abc import Iterator
+from typing import Final
 
 from toolchain.graph import reached_from
 from toolchain.mcode import kinds as k
@@ -18,10 +19,10 @@ from toolchain.streamline.edit import Rewriter, Use, blocks_after, find_uses, ho
 from toolchain.streamline.forwarding import may_change
 from toolchain.streamline.tidy import tidy
 
-_LEAST_RUNS = 8.0
-_MOST_MERGED = 8
-_MAKERS = (*ops.ARRAY_MAKERS, *ops.ARRAY_COPIES)
-_KEEP_NO_RECEIVER = (
+_LEAST_RUNS: Final = 8.0
+_MOST_MERGED: Final = 8
+_MAKERS: Final = (*ops.ARRAY_MAKERS, *ops.ARRAY_COPIES)
+_KEEP_NO_RECEIVER: Final = (
     *ops.INDEXED,
     ops.PART_AT,
     ops.LENGTH,

@@ -5,6 +5,8 @@ has hundreds. Where the caller has no room, the loop becomes one function, which
 Needs: the builder's operations.  Keeps: SSA.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, KEEPS, WRITES
@@ -17,15 +19,15 @@ from toolchain.streamline.edit import Rewriter, copy_blocks, count_uses, padded,
 from toolchain.streamline.tidy import tidy
 from toolchain.syntax.expressions import MAX_PARAMETERS
 
-_LARGEST_CALLBACK = 70
-_LARGEST_STAGE = 20
-_LARGEST_CALLER = 700
-_LONGEST_CHAIN = 6
+_LARGEST_CALLBACK: Final = 70
+_LARGEST_STAGE: Final = 20
+_LARGEST_CALLER: Final = 700
+_LONGEST_CHAIN: Final = 6
 _SOURCE, _CALLBACK = 2, 3  # among a call's operands
 
 # Given an array, they change nothing themselves.
-_GIVING_ARRAYS = ("array", "filter")
-_LOOPS = (*_GIVING_ARRAYS, "arrfor", "every", "some", "reduce", "find")
+_GIVING_ARRAYS: Final = ("array", "filter")
+_LOOPS: Final = (*_GIVING_ARRAYS, "arrfor", "every", "some", "reduce", "find")
 
 _Chain = list[Value]  # calls, each the source of the next
 

@@ -5,6 +5,7 @@ A chain is fused here, once for all the places that have one like it. So its cal
 
 from collections import defaultdict
 from itertools import count
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -15,8 +16,8 @@ from toolchain.streamline.edit import Rewriter
 from toolchain.streamline.loops.fusion import fuse_loops
 from toolchain.streamline.tidy import tidy
 
-_PURE_CALL_BACK = Op("pure_call_back", None, k.ANY, DISRUPTS)
-_ALWAYS_HOT = 1e9
+_PURE_CALL_BACK: Final = Op("pure_call_back", None, k.ANY, DISRUPTS)
+_ALWAYS_HOT: Final = 1e9
 
 
 def stage_site(index: int) -> Site:
@@ -58,8 +59,8 @@ def _fuse(model: Function) -> None:
     calls = [value for value in model.values() if value.op is ops.CALL_BACK]
     for call in calls:
         call.op = _PURE_CALL_BACK
-    bits = (1 << index for index in count())
-    origins: dict[Value, int] = defaultdict(bits.__next__)  # each array but the source is made here
+    numbers = count()
+    origins: dict[Value, int] = defaultdict(lambda: 1 << next(numbers))  # each array but the source is made here
     model.weight = _ALWAYS_HOT
     fuse_loops(model, lambda value: -1 if value.op is ops.PHI else origins[value], is_under_handler=True)
     for call in calls:

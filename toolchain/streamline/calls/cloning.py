@@ -5,6 +5,7 @@ all its callers.  Needs: the facts that folding used.
 """
 
 from collections import Counter
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -15,11 +16,11 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.calls.graph import direct_calls, size_with_bodies
 from toolchain.streamline.edit import copy_function, count_uses, size_of
 
-_LARGEST = 150  # values
-_LARGEST_MAKER = 20
-_MOST_COPIES = 12
-_CLOSURE_GROWTH_ALLOWED = 600
-_GROWTH_ALLOWED = 1500  # plus a quarter of the program's size
+_LARGEST: Final = 150  # values
+_LARGEST_MAKER: Final = 20
+_MOST_COPIES: Final = 12
+_CLOSURE_GROWTH_ALLOWED: Final = 600
+_GROWTH_ALLOWED: Final = 1500  # plus a quarter of the program's size
 
 
 def clone_by_arguments(solver: Solver, functions: list[Function], arguments: dict[Value, list[Fact]]) -> None:

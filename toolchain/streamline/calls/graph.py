@@ -1,6 +1,7 @@
 """Who calls whom, once folding has made calls direct, and which functions a program still needs."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from toolchain.graph import callers_first
 from toolchain.mcode import kinds, ops, unchecked
@@ -10,7 +11,7 @@ from toolchain.mcode.ir import Block, Function, Program, Value, constant
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import size_of
 
-_MAY_NAME_FUNCTIONS = kinds.FUNCTION | kinds.ARRAY | kinds.RECORD
+_MAY_NAME_FUNCTIONS: Final = kinds.FUNCTION | kinds.ARRAY | kinds.RECORD
 
 
 def direct_calls(function: Function) -> Iterator[Value]:

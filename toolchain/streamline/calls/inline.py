@@ -4,6 +4,7 @@ Needs: direct calls, weights.  Keeps: SSA, weights.
 """
 
 from collections import Counter
+from typing import Final
 
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value
@@ -14,18 +15,18 @@ from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy
 
 # Sizes are in the builder's operations.
-_TINY = 8  # no bigger than its call
-_SMALL = 24
-_SMALL_LOOP = 30
-_MEDIUM = 70
-_SOLE_CALLEE = 300
-_LARGEST_CALLER = 700
-_SMALL_RECURSIVE = 20
-_DEEPEST = 24  # calls inlined into one another, each of which a site must name
-_WARM = 8.0  # runs of the call
-_HOT = 200.0
-_ROOM = 900  # a program of more than this has no fast memory to spare for copies of loops
-_GROWTH_ALLOWED = 1500  # beyond tiny and singly called functions, plus half of the program's size
+_TINY: Final = 8  # no bigger than its call
+_SMALL: Final = 24
+_SMALL_LOOP: Final = 30
+_MEDIUM: Final = 70
+_SOLE_CALLEE: Final = 300
+_LARGEST_CALLER: Final = 700
+_SMALL_RECURSIVE: Final = 20
+_DEEPEST: Final = 24  # calls inlined into one another, each of which a site must name
+_WARM: Final = 8.0  # runs of the call
+_HOT: Final = 200.0
+_ROOM: Final = 900  # a program of more than this has no fast memory to spare for copies of loops
+_GROWTH_ALLOWED: Final = 1500  # beyond tiny and singly called functions, plus half of the program's size
 
 
 class Inliner:

@@ -4,13 +4,15 @@ They would be inlined in any case, but only after each had cost a function or th
 Needs: the builder's operations.  Keeps: SSA.
 """
 
+from typing import Final
+
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Function, Value
 from toolchain.streamline.analysis.copies import LibraryCopies, form_of, is_tiny, library_callee
 from toolchain.streamline.edit import Rewriter, padded
 from toolchain.streamline.tidy import tidy
 
-_FILES = ("/numbers.cm", "/kinds.cm", "/values.cm")  # the others have none that is worth the search
+_FILES: Final = ("/numbers.cm", "/kinds.cm", "/values.cm")  # the others have none that is worth the search
 
 
 def expand_tiny_intrinsics(functions: list[Function]) -> None:

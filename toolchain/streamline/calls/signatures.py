@@ -1,12 +1,14 @@
 """Give directly called functions just the parameters that they use, and note which of them can never collect."""
 
+from typing import Final
+
 from toolchain.mcode import unchecked
 from toolchain.mcode.effects import ALLOCATES, ANYTHING, CALLS
 from toolchain.mcode.ir import LIBRARY_PREFIX, Block, Exit, Function, Site, Value
 from toolchain.streamline.calls.graph import callees_first, direct_calls, empty_body
 from toolchain.streamline.edit import count_uses
 
-HIDDEN_FROM_TRACES = Site(f"{LIBRARY_PREFIX}entry", 0, 0, "")
+HIDDEN_FROM_TRACES: Final = Site(f"{LIBRARY_PREFIX}entry", 0, 0, "")
 
 
 def trim_parameters(functions: list[Function], indirect: set[Function], escaped: set[Function]) -> None:

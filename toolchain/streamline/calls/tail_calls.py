@@ -4,13 +4,15 @@ A function that goes to itself loops. One that goes to functions with no `go` of
 Needs: facts, and folding after it.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import new_phi, padded, substitute
 
-_CALLEE = 2  # among GO's operands
+_CALLEE: Final = 2  # among GO's operands
 
 
 def plan_tail_calls(solver: Solver, function: Function) -> set[Value]:

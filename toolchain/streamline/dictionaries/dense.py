@@ -7,6 +7,7 @@ Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 
 from collections.abc import Container
 from functools import cache, reduce
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -31,16 +32,16 @@ from toolchain.streamline.dictionaries.key_space import (
 )
 from toolchain.streamline.edit import count_uses, find_uses
 
-_MOST_WORDS = 2048  # of them all
-_MOST_WORDS_FOR_CHILDREN = 64  # in a program that starts actors, as it may start a hundred
-_MOST_REMADE = 1000  # words of one that is made again and again: a larger array would start in old space
-_MOST_TRIED = 20
-_MOST_HOLDERS = 12  # that are made again and again, at any depth
-_LEAST_GAIN = 1000
+_MOST_WORDS: Final = 2048  # of them all
+_MOST_WORDS_FOR_CHILDREN: Final = 64  # in a program that starts actors, as it may start a hundred
+_MOST_REMADE: Final = 1000  # words of one that is made again and again: a larger array would start in old space
+_MOST_TRIED: Final = 20
+_MOST_HOLDERS: Final = 12  # that are made again and again, at any depth
+_LEAST_GAIN: Final = 1000
 # Rough cycles that it saves, and costs.
 _SEARCH, _ADDITION, _FILLED_WORD, _COUNTED_WORD = 40, 100, 1.5, 10
 
-_ACCESSES = (*ops.KEYED, ops.GET_FIELD, ops.SET_FIELD, ops.KEYS)
+_ACCESSES: Final = (*ops.KEYED, ops.GET_FIELD, ops.SET_FIELD, ops.KEYS)
 
 
 def index_dictionaries(solver: Solver, made_once: Container[Value]) -> bool:

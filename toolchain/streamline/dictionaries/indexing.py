@@ -3,7 +3,7 @@
 One whose keys are listed is a record of two arrays: its cells, and its keys in the order that they came.
 """
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -14,8 +14,8 @@ from toolchain.streamline.dictionaries.key_space import Key, KeySpace
 from toolchain.streamline.edit import Fallback, Rewriter, new_phi
 from toolchain.streamline.tidy import tidy
 
-STORES = (ops.SET_INDEX, ops.SET_FIELD)
-_LISTED = Shape(("cells", "keys"))
+STORES: Final = (ops.SET_INDEX, ops.SET_FIELD)
+_LISTED: Final = Shape(("cells", "keys"))
 
 
 class Plan(NamedTuple):
@@ -46,7 +46,7 @@ class Indexer(Rewriter):
         if value.op is ops.KEYS:
             keys = self.emit(ops.GET_FIELD, [table, constant("keys")])
             return self.emit(ops.COPY_RANGE, [keys, constant(0), self.emit(ops.LENGTH, [keys]), constant(0)])
-        if value.op not in (*STORES, ops.DELETE_KEY):
+        if value.op not in STORES and value.op is not ops.DELETE_KEY:
             return self._read(value, plan)
         self._refuse_nulls(value)
         stored = value.args[2] if value.op in STORES else constant(plan.vacancy)

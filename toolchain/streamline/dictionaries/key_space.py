@@ -2,7 +2,7 @@
 
 from functools import reduce
 from math import prod
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.layout.numerals import Labels, is_unambiguous, pattern_of
 from toolchain.mcode import kinds as k
@@ -18,8 +18,8 @@ from toolchain.streamline.analysis.texts import is_ascii, is_character
 from toolchain.streamline.edit import Fallback, Rewriter
 from toolchain.streamline.texts.templates import match_join
 
-CHARACTERS: Labels = ("\0",)  # the form of a key that is one character, whose number is its code point
-_IN_FRACTIONS = (".", "e")
+CHARACTERS: Final[Labels] = ("\0",)  # the form of a key that is one character, whose number is its code point
+_IN_FRACTIONS: Final = (".", "e")
 
 
 class Key(NamedTuple):

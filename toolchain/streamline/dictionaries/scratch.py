@@ -4,6 +4,7 @@ No other object may hold them, or else many could be alive at once.  Needs: fact
 """
 
 from collections import defaultdict
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -11,8 +12,8 @@ from toolchain.mcode.ir import Value
 from toolchain.streamline.analysis.origins import ESCAPED
 from toolchain.streamline.analysis.solver import Solver
 
-RESERVED_KEYS = 32
-_LEAST_STORES = 8.0  # for each record
+RESERVED_KEYS: Final = 32
+_LEAST_STORES: Final = 8.0  # for each record
 
 
 def find_scratch_dictionaries(solver: Solver) -> set[Value]:

@@ -4,6 +4,8 @@ Its slow path then never rejoins the usual one, so what follows need not test th
 Needs: specialised operations, weights.  Keeps: SSA, weights.
 """
 
+from typing import Final
+
 from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
@@ -15,9 +17,9 @@ from toolchain.streamline.loops.copies import Definitions, copy_loop, hot_inner_
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import drop_unreachable, tidy
 
-_CHECKED = (unchecked.NUM_ADD, unchecked.NUM_SUBTRACT, unchecked.NUM_MULTIPLY)
-_LARGEST_COPIED = 150  # values
-_LEAST_CHECKS = 2
+_CHECKED: Final = (unchecked.NUM_ADD, unchecked.NUM_SUBTRACT, unchecked.NUM_MULTIPLY)
+_LARGEST_COPIED: Final = 150  # values
+_LEAST_CHECKS: Final = 2
 
 
 def add_side_exits(function: Function) -> None:

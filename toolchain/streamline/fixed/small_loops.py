@@ -4,6 +4,8 @@ The loop gets a copy for larger inputs. This suits a loop that feeds its product
 Needs: specialised operations, weights.  Keeps: SSA, weights.
 """
 
+from typing import Final
+
 from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
@@ -14,10 +16,10 @@ from toolchain.streamline.loops.copies import Definitions, add_copy, entry_of, h
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy
 
-_SMALL = 4
-_LARGEST_COPIED = 80  # values
-_MOST_LOOPS = 8  # in one function
-_COPY_SHARE = 0.25  # of the loop's weight
+_SMALL: Final = 4
+_LARGEST_COPIED: Final = 80  # values
+_MOST_LOOPS: Final = 8  # in one function
+_COPY_SHARE: Final = 0.25  # of the loop's weight
 
 
 def copy_for_small_numbers(function: Function) -> None:

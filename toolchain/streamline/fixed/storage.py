@@ -6,7 +6,7 @@ Needs: facts.  Keeps: SSA.  Breaks: facts.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
@@ -19,10 +19,10 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Rewriter, operations_in
 from toolchain.streamline.nulls import REQUIRE
 
-_MAKERS = (*ops.ARRAY_MAKERS, ops.NEW_RECORD, ops.MEME, ops.NEW_CELL)
-_COPIERS = (*ops.RECORD_COPIES, *ops.ARRAY_COPIES)  # these look no deeper than their operands
+_MAKERS: Final = (*ops.ARRAY_MAKERS, ops.NEW_RECORD, ops.MEME, ops.NEW_CELL)
+_COPIERS: Final = (*ops.RECORD_COPIES, *ops.ARRAY_COPIES)  # these look no deeper than their operands
 # The kind of holder whose contents each reaches, and which operand it stores.
-_CONTENTS = {
+_CONTENTS: Final = {
     ops.GET_INDEX: (k.ARRAY, None),
     ops.POP: (k.ARRAY, None),
     ops.SET_INDEX: (k.ARRAY, 2),
@@ -32,7 +32,7 @@ _CONTENTS = {
     ops.STORE_CELL: (k.CELL, 1),
 }
 # These look at no number inside their operands, but by the accesses that `_accesses` lists.
-_UNDERSTOOD = frozenset(
+_UNDERSTOOD: Final = frozenset(
     (
         *(*_MAKERS, *ops.FIELD_READS, *ops.KEYED, *_CONTENTS, ops.SET_FIELD, ops.STORE_GLOBAL),
         *(ops.PHI, ops.NEW_FUNCTION, ops.CAPTURE),

@@ -4,6 +4,7 @@ Needs: specialised code, weights.  Keeps: SSA, weights, what is known of memory.
 """
 
 from collections.abc import Set
+from typing import Final
 
 from toolchain.layout.encoding import CAPTURES_WORD
 from toolchain.mcode import kinds as k
@@ -17,9 +18,9 @@ from toolchain.streamline.handlers.plan import Plan, refusal_in, variable_operan
 from toolchain.streamline.sharing.memory import Memory
 from toolchain.streamline.tidy import tidy
 
-_MOST_PARAMETERS = 8
-_DISRUPTING_SHARE = 0.1  # of the times that a `disrupt` is passed, for one that has a handler
-_LEAST_SHARE = 0.01  # of its weight, that a function keeps when a copy takes over calls
+_MOST_PARAMETERS: Final = 8
+_DISRUPTING_SHARE: Final = 0.1  # of the times that a `disrupt` is passed, for one that has a handler
+_LEAST_SHARE: Final = 0.01  # of its weight, that a function keeps when a copy takes over calls
 
 
 class Attempts:

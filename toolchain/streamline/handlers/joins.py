@@ -4,6 +4,7 @@ Needs: the calls of calls.py.  Keeps: SSA, weights, what is known of memory.
 """
 
 from collections import Counter
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -31,10 +32,10 @@ from toolchain.streamline.sharing.memory import Memory
 from toolchain.streamline.tidy import tidy
 
 # Sizes are in specialised operations.
-_SMALL = 60
-_SMALL_WITH_CELLS = 250
-_LARGEST_CALLER = 1800
-_WARM = 8.0  # runs of the call
+_SMALL: Final = 60
+_SMALL_WITH_CELLS: Final = 250
+_LARGEST_CALLER: Final = 1800
+_WARM: Final = 8.0  # runs of the call
 
 
 def join_handlers(functions: list[Function], bodies: list[Function], memory: Memory) -> None:

@@ -6,6 +6,7 @@ Needs: specialised code, weights.
 """
 
 from collections.abc import Iterable, Set
+from typing import Final
 
 from toolchain.graph import callers_first
 from toolchain.mcode import kinds as k
@@ -17,17 +18,17 @@ from toolchain.streamline.calls.graph import direct_calls
 from toolchain.streamline.edit import size_of
 
 # In cycles on the GBA.
-_TEST = 3.0
-_CATCH = 70.0
-_CELL_STORE = 6.0
-_IMPOSSIBLE = 1e30
+_TEST: Final = 3.0
+_CATCH: Final = 70.0
+_CELL_STORE: Final = 6.0
+_IMPOSSIBLE: Final = 1e30
 
-_LARGEST_SHARED = 120  # of a function that is still needed beside its reporting copy
-_GROWTH_ALLOWED = 4000
-_SIZE_OF_CATCH = 25  # it is a function of its own
-_PASSES = 4  # each sees one call deeper into a recursion
+_LARGEST_SHARED: Final = 120  # of a function that is still needed beside its reporting copy
+_GROWTH_ALLOWED: Final = 4000
+_SIZE_OF_CATCH: Final = 25  # it is a function of its own
+_PASSES: Final = 4  # each sees one call deeper into a recursion
 # If these disrupt, they have changed nothing.
-_ALL_OR_NOTHING = (ops.DISRUPT, ops.REFUSE_CALL, ops.SET_FIELD, ops.SET_INDEX, ops.PUSH, ops.POP, ops.DELETE_KEY)
+_ALL_OR_NOTHING: Final = (ops.DISRUPT, ops.REFUSE_CALL, ops.SET_FIELD, ops.SET_INDEX, ops.PUSH, ops.POP, ops.DELETE_KEY)
 
 
 def refusal_in(block: Block) -> Value | None:
@@ -81,7 +82,7 @@ class Plan:
     def lets_report(self, body: Function) -> bool:
         """Whether the body is to report. If not, it is caught as a whole."""
         stores = (block.weight for block in body.blocks for value in block.body if _stores_to_cell(value))
-        if self._costs[body] > _CATCH + _CELL_STORE * sum(stores):
+        if self._costs[body] > _CATCH + _CELL_STORE * sum(stores, 0.0):
             return False
         copied, growth = [body], 0
         for function in copied:

@@ -1,13 +1,15 @@
 """Copy a loop, for a pass that then links the copy in."""
 
+from typing import Final
+
 from toolchain.graph import Dominators, Loop
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.edit import Replacements, block_like, copy_blocks, split_edge
 
 Definitions = dict[Value, dict[Block, Value]]  # as ssa.repair takes them
 
-_HOT = 100.0  # runs of the loop's head
-_MOST_LOOPS = 40  # in one function
+_HOT: Final = 100.0  # runs of the loop's head
+_MOST_LOOPS: Final = 40  # in one function
 
 
 def inner_loops(dominators: Dominators[Block]) -> list[Loop[Block]]:

@@ -4,7 +4,7 @@ So `reduce(array(filter(...)))` is one loop.  Needs: the facts that folding used
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
@@ -30,11 +30,11 @@ from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy
 
-_HOT = 100.0  # runs of the store that fills the array
-_MOST_STEPS = 40  # for one pipeline
-_MOST_BETWEEN = 80  # blocks
-_LARGEST = 160  # operations in both loops together
-_FILLS = (ops.PUSH, ops.INIT_ELEMENT)
+_HOT: Final = 100.0  # runs of the store that fills the array
+_MOST_STEPS: Final = 40  # for one pipeline
+_MOST_BETWEEN: Final = 80  # blocks
+_LARGEST: Final = 160  # operations in both loops together
+_FILLS: Final = (ops.PUSH, ops.INIT_ELEMENT)
 
 
 class _Source(NamedTuple):
@@ -221,9 +221,9 @@ class _Fuser:
         writes = [value for value in values if value.op.effects & WRITES]
         for access in accesses if writes else ():
             reads = [access]
-            if access.op in (*_FILLS, ops.POP):
+            if access.op in _FILLS or access.op is ops.POP:
                 reads = [Value(ops.LENGTH, access.args[:1])]
-            elif access.op in (*ops.ARRAY_COPIES, *ops.RECORD_COPIES):
+            elif access.op in ops.ARRAY_COPIES or access.op in ops.RECORD_COPIES:
                 reads = [Value(ops.GET_INDEX, [arg]) for arg in access.args if arg.kinds & (k.ARRAY | k.RECORD)]
             elif access.op.effects & READS and access.op not in NAMED_READS:
                 return True

@@ -4,6 +4,8 @@ A loop that relies on such a value not being null gets a cold copy, which runs i
 null in the usual one.  Needs: the facts that folding used, weights.  Keeps: SSA.
 """
 
+from typing import Final
+
 from toolchain.graph import Dominators, Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -23,11 +25,11 @@ from toolchain.streamline.nulls import SUMS
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy
 
-_RARE = 0.2  # of a loop's trips
-_EMPTY = StaticArray([])
-_LARGEST_COPIED = 80  # values
-_RELIES_ON_OPERANDS = CHECKS_OPERANDS | {ops.GET_INDEX, ops.LENGTH}
-_TESTS = (ops.TRUTHY, ops.SAME, ops.EQUAL, ops.IS_KIND)
+_RARE: Final = 0.2  # of a loop's trips
+_EMPTY: Final = StaticArray([])
+_LARGEST_COPIED: Final = 80  # values
+_RELIES_ON_OPERANDS: Final = CHECKS_OPERANDS | {ops.GET_INDEX, ops.LENGTH}
+_TESTS: Final = (ops.TRUTHY, ops.SAME, ops.EQUAL, ops.IS_KIND)
 
 
 def hoist_invariants(solver: Solver, function: Function) -> None:

@@ -5,7 +5,7 @@ The next inference then folds each trip's constants, and tells its calls apart. 
 
 import operator
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
@@ -34,14 +34,14 @@ from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.ssa import repair
 from toolchain.streamline.tidy import tidy
 
-_MOST_TRIPS = 8
-_FEW_TRIPS = 4  # these are written out whatever the counter is for
-_LARGEST = 200  # operations, once written out
-_ROOM = 1400  # a program of more operations than this has no fast memory to spare for copies
-_MOST_STAGES = 12
-_ROOM_FOR_STAGES = 4000  # operations, until the next inference
-_HOT = 100.0  # runs of a call
-_TESTS = {ops.LESS: operator.lt, ops.LESS_EQUAL: operator.le}
+_MOST_TRIPS: Final = 8
+_FEW_TRIPS: Final = 4  # these are written out whatever the counter is for
+_LARGEST: Final = 200  # operations, once written out
+_ROOM: Final = 1400  # a program of more operations than this has no fast memory to spare for copies
+_MOST_STAGES: Final = 12
+_ROOM_FOR_STAGES: Final = 4000  # operations, until the next inference
+_HOT: Final = 100.0  # runs of a call
+_TESTS: Final = {ops.LESS: operator.lt, ops.LESS_EQUAL: operator.le}
 
 
 class _Plan(NamedTuple):

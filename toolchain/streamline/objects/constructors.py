@@ -4,12 +4,14 @@ The allocation moves down to the last store that comes before any other use. Key
 Keeps: SSA.
 """
 
+from typing import Final
+
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.streamline.edit import Replacements, substitute
 
-_MOST_FIELDS = 32
+_MOST_FIELDS: Final = 32
 
 Use = tuple[Block, Value | None]  # None for a use as the block is left
 

@@ -5,6 +5,8 @@ A record that is also changed in place counts as a tuple here, if ownership.py f
 Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape
@@ -14,19 +16,19 @@ from toolchain.streamline.analysis.origins import CHANGED, COMPARED, INSPECTED, 
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Fallback, Rewriter
 from toolchain.streamline.objects.ownership import PartUse, find_part_uses
-from toolchain.streamline.objects.tuples import MAKERS, Form, form_of
+from toolchain.streamline.objects.tuples import MAKERS_AND_PHI, Form, form_of
 from toolchain.streamline.tidy import drop_unreachable, tidy
 
-_READS = (ops.GET_FIELD, ops.GET_METHOD, ops.LOAD_GLOBAL)
-_WRITES = (ops.SET_FIELD, ops.STORE_GLOBAL)
-_ACCESSES = frozenset((*_READS, *_WRITES))
-_MOST_PARTS = 4
-_MOST_FIELDS = 32  # of a holder as it was
-_WARM = 50.0  # stores
+_READS: Final = (ops.GET_FIELD, ops.GET_METHOD, ops.LOAD_GLOBAL)
+_WRITES: Final = (ops.SET_FIELD, ops.STORE_GLOBAL)
+_ACCESSES: Final = frozenset((*_READS, *_WRITES))
+_MOST_PARTS: Final = 4
+_MOST_FIELDS: Final = 32  # of a holder as it was
+_WARM: Final = 50.0  # stores
 # Rough costs, in cycles.
-_ALLOCATION = 25
-_SURVIVAL = 60  # the barrier and the copy, for a new tuple in an old record
-_LOAD = 6
+_ALLOCATION: Final = 25
+_SURVIVAL: Final = 60  # the barrier and the copy, for a new tuple in an old record
+_LOAD: Final = 6
 
 Where = tuple[Function, Block]
 
@@ -82,7 +84,7 @@ def _find_stores(solver: Solver, places: dict[Value, Where]) -> list[_Store]:
     """Those that are often given a tuple that was made just then."""
     runs: dict[str | Global, float] = {}
     for value, (function, block) in places.items():
-        if value.op in _WRITES and value.args[-1].op in (*MAKERS, ops.PHI):
+        if value.op in _WRITES and value.args[-1].op in MAKERS_AND_PHI:
             fact = solver.nodes[value].args[-1].fact
             if fact.kinds in (k.RECORD, k.ARRAY):
                 runs[_name_in(value)] = runs.get(_name_in(value), 0) + function.weight * block.weight
@@ -194,7 +196,7 @@ class _Flattener:
         for value, (function, block) in self.accesses.items():
             if value.op in _READS:
                 cycles = -_ALLOCATION if value in self.needed_whole else _LOAD
-            elif self._stored_by(value).op in (*MAKERS, ops.PHI):
+            elif self._stored_by(value).op in MAKERS_AND_PHI:
                 cycles = _ALLOCATION + _SURVIVAL * (value.op is ops.SET_FIELD)
             else:
                 cycles = -_LOAD * len(self.names)

@@ -7,6 +7,7 @@ it inherits. The shape remembers the order that the program must see.
 """
 
 from collections import Counter
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -17,14 +18,14 @@ from toolchain.streamline.analysis.merges import plain_shapes
 from toolchain.streamline.analysis.origins import COPIED, INSPECTED, KEYED, LISTED, MOST_NAMED_KEYS, Origin
 from toolchain.streamline.analysis.solver import Solver
 
-MOST_TESTS = 8  # of shapes, at one use
-_MOST_RESERVED = 16
-_MOST_IN_ORDER = 6  # late fields, where many such records may be kept, or a table is needed as well
-_MOST_LISTED_WORDS = 128  # so that a field's position, doubled, fits in a byte
-_MOST_SHARED = 16  # fields, for records that meet at a computed key to have them all
-_FEW_RECORDS = 64  # from one literal: these may have a slot for each key that is named
-_ORDER_SHOWS = INSPECTED | LISTED
-_BY_NAME = (ops.GET_FIELD, ops.GET_METHOD, ops.SET_FIELD)
+MOST_TESTS: Final = 8  # of shapes, at one use
+_MOST_RESERVED: Final = 16
+_MOST_IN_ORDER: Final = 6  # late fields, where many such records may be kept, or a table is needed as well
+_MOST_LISTED_WORDS: Final = 128  # so that a field's position, doubled, fits in a byte
+_MOST_SHARED: Final = 16  # fields, for records that meet at a computed key to have them all
+_FEW_RECORDS: Final = 64  # from one literal: these may have a slot for each key that is named
+_ORDER_SHOWS: Final = INSPECTED | LISTED
+_BY_NAME: Final = (ops.GET_FIELD, ops.GET_METHOD, ops.SET_FIELD)
 
 
 def choose_layouts(solver: Solver) -> dict[Origin, Shape]:

@@ -5,7 +5,7 @@ Needs: facts.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.graph import Dominators
 from toolchain.mcode import ops
@@ -14,7 +14,7 @@ from toolchain.streamline.analysis.callers import Callers
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.objects.tuples import Form
 
-_MOST_BLOCKS = 40  # between a load and its use
+_MOST_BLOCKS: Final = 40  # between a load and its use
 
 
 class PartUse(NamedTuple):

@@ -4,6 +4,8 @@ Then none is ever null or inherited for a moment. A store moves up only if nothi
 Keeps: SSA.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape
@@ -13,8 +15,8 @@ from toolchain.mcode.unchecked import CALL_DIRECT
 from toolchain.streamline.analysis.origins import ESCAPED
 from toolchain.streamline.analysis.solver import Solver
 
-_MOST_STEPS = 600  # operations to look through for one record, its callees' included
-_MOST_FIELDS = 48
+_MOST_STEPS: Final = 600  # operations to look through for one record, its callees' included
+_MOST_FIELDS: Final = 48
 
 
 def gather_methods(solver: Solver, function: Function, is_under_handler: bool) -> None:

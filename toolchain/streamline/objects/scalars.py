@@ -3,6 +3,8 @@
 Keeps: SSA.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import WRITES
@@ -11,10 +13,10 @@ from toolchain.streamline.edit import Replacements, substitute
 from toolchain.streamline.ssa import Variable
 from toolchain.streamline.tidy import tidy
 
-_MAKERS = (ops.NEW_CELL, ops.NEW_RECORD, ops.NEW_ARRAY)
-_READS = (ops.LOAD_CELL, ops.GET_FIELD, ops.GET_INDEX, ops.LENGTH)
-_WRITES = (ops.STORE_CELL, ops.SET_FIELD, ops.SET_INDEX)
-_NESTING = 3  # each pass can free the objects that those it replaced held
+_MAKERS: Final = (ops.NEW_CELL, ops.NEW_RECORD, ops.NEW_ARRAY)
+_READS: Final = (ops.LOAD_CELL, ops.GET_FIELD, ops.GET_INDEX, ops.LENGTH)
+_WRITES: Final = (ops.STORE_CELL, ops.SET_FIELD, ops.SET_INDEX)
+_NESTING: Final = 3  # each pass can free the objects that those it replaced held
 
 Part = str | int | None
 

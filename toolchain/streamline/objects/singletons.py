@@ -6,6 +6,7 @@ Needs: the facts that folding used, weights.  Keeps: SSA.  Breaks: facts.
 """
 
 from collections.abc import Iterator
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -18,11 +19,11 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Rewriter
 from toolchain.streamline.tidy import tidy
 
-_MAKERS = (ops.NEW_RECORD, ops.NEW_CELL, ops.NEW_FUNCTION)
-_READS = (ops.GET_FIELD, ops.GET_METHOD, ops.LOAD_CELL, ops.CAPTURE)
-_WRITES = (ops.SET_FIELD, ops.STORE_CELL)
-_MOST_MOVED = 128  # in one round, since each takes a word of fast memory
-_WARM = 8.0  # reads
+_MAKERS: Final = (ops.NEW_RECORD, ops.NEW_CELL, ops.NEW_FUNCTION)
+_READS: Final = (ops.GET_FIELD, ops.GET_METHOD, ops.LOAD_CELL, ops.CAPTURE)
+_WRITES: Final = (ops.SET_FIELD, ops.STORE_CELL)
+_MOST_MOVED: Final = 128  # in one round, since each takes a word of fast memory
+_WARM: Final = 8.0  # reads
 
 Key = str | int | None  # of a field, of a capture, or for what a cell holds
 

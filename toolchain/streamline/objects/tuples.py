@@ -4,7 +4,7 @@ This finds the tuples that pass through joins, or that are seldom needed whole, 
 Needs: the facts that folding used, weights.  Keeps: SSA.
 """
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -18,10 +18,11 @@ from toolchain.streamline.edit import Replacements, new_phi, remove_replaced, sp
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy
 
-MAKERS = (ops.NEW_RECORD, ops.NEW_ARRAY)
-_MOST_PARTS = 8
-_WARM = 8.0  # runs
-_WORTHWHILE = 0.7  # of the allocations may be left
+MAKERS: Final = (ops.NEW_RECORD, ops.NEW_ARRAY)
+MAKERS_AND_PHI: Final = (*MAKERS, ops.PHI)
+_MOST_PARTS: Final = 8
+_WARM: Final = 8.0  # runs
+_WORTHWHILE: Final = 0.7  # of the allocations may be left
 
 
 class Form(NamedTuple):
@@ -135,7 +136,7 @@ class _Web:
         self.uses: list[_Use] = []
         pending = [first]
         for member in pending:
-            linked = [arg for arg in member.args if arg.op in (*MAKERS, ops.PHI)] if member.op is ops.PHI else []
+            linked = [arg for arg in member.args if arg.op in MAKERS_AND_PHI] if member.op is ops.PHI else []
             for use in uses.get(member, ()):
                 if use.user and use.user.op is ops.PHI:
                     linked.append(use.user)

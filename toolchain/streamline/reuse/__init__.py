@@ -1,5 +1,7 @@
 """Let a new object take over the memory of one that nothing can see again."""
 
+from typing import Final
+
 from toolchain.mcode.ir import Function
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import live_points
@@ -7,7 +9,7 @@ from toolchain.streamline.reuse.copies import find_moves, may_use_up_source, use
 from toolchain.streamline.reuse.owners import Owners
 from toolchain.streamline.reuse.records import choose_renewals, find_candidates, renew_records
 
-_MOST_TRIED = 100  # of each sort, the busiest first
+_MOST_TRIED: Final = 100  # of each sort, the busiest first
 
 
 def reuse_objects(solver: Solver, guarded: set[Function], renews_records: bool) -> bool:

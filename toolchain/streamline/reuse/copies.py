@@ -5,6 +5,8 @@ the left side is a variable, a field or an element. A stone source is still copi
 Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import StaticArray
@@ -19,14 +21,14 @@ from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.reuse.owners import Owners
 from toolchain.streamline.tidy import tidy
 
-_MOST_APPENDED = 4  # one at a time
+_MOST_APPENDED: Final = 4  # one at a time
 
 
 def may_use_up_source(solver: Solver, value: Value) -> bool:
     """Whether it would pay: a shift, a few elements more, or a copy whose result comes round to be its next source."""
     if value.op is ops.COPY_RANGE and 0 < (integer_in(value.args[1]) or 0) <= MOST_DROPPED:
         return True
-    if value.op not in (*ops.TAKING, ops.CONCATENATE, ops.COPY_RECORD):
+    if value.op not in ops.TAKING and value.op not in (ops.CONCATENATE, ops.COPY_RECORD):
         return False
     is_in_heap = solver.nodes[value].args[0].fact.origins & solver.origins.in_heap
     adds_few = is_in_heap and value.op is ops.CONCATENATE and few_elements_of(solver, value.args[1])

@@ -3,6 +3,8 @@
 Needs: facts.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, DISRUPTS, INSPECTS, READS
@@ -12,13 +14,13 @@ from toolchain.streamline.edit import identity
 from toolchain.streamline.forwarding import READ_BY
 from toolchain.streamline.reuse.variables import Variables
 
-MAKERS = frozenset(
+MAKERS: Final = frozenset(
     (*ops.ARRAY_MAKERS, *ops.ARRAY_COPIES, *ops.RECORD_COPIES, ops.FINISH_ARRAY, ops.NEW_RECORD, ops.KEYS, ops.THAW)
 )
-_LOADS = frozenset(READ_BY.values())
-_BUILDERS = (ops.NEW_RECORD, ops.NEW_ARRAY, ops.NEW_CELL, ops.NEW_FUNCTION, ops.PUSH, ops.INIT_ELEMENT)
-_MOST_ALIASES = 12
-_MOST_BLOCKS = 200  # before the store
+_LOADS: Final = frozenset(READ_BY.values())
+_BUILDERS: Final = (ops.NEW_RECORD, ops.NEW_ARRAY, ops.NEW_CELL, ops.NEW_FUNCTION, ops.PUSH, ops.INIT_ELEMENT)
+_MOST_ALIASES: Final = 12
+_MOST_BLOCKS: Final = 200  # before the store
 
 
 def is_same_place(load: Value, store: Value) -> bool:

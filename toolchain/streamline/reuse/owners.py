@@ -7,7 +7,7 @@ Needs: facts.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
@@ -25,15 +25,15 @@ from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.reuse.holders import MAKERS, Holders, is_same_place
 from toolchain.streamline.reuse.variables import Variables
 
-_COPIES = frozenset((*ops.ARRAY_COPIES, *ops.RECORD_COPIES))
+_COPIES: Final = frozenset((*ops.ARRAY_COPIES, *ops.RECORD_COPIES))
 # Inference has a rule for each operation that moves objects about. One that is not listed here is taken to share its
 # operands, and all that they hold.
-_KEEP_NOTHING = (ops.GET_INDEX, ops.POP, ops.DELETE_KEY, ops.KEYS, STORED_KEYS, ops.STONE, ops.ADD, *texts.RULES)
-_MAY_KEEP = frozenset(
+_KEEP_NOTHING: Final = (ops.GET_INDEX, ops.POP, ops.DELETE_KEY, ops.KEYS, STORED_KEYS, ops.STONE, ops.ADD, *texts.RULES)
+_MAY_KEEP: Final = frozenset(
     op for op in RULES if op.effects & (ALLOCATES | WRITES) and not op.effects & CALLS and op not in _KEEP_NOTHING
 )
-_MOST_QUESTIONS = 1000
-_MOST_HANDED_ON = 60  # values between the makers and one store
+_MOST_QUESTIONS: Final = 1000
+_MOST_HANDED_ON: Final = 60  # values between the makers and one store
 
 
 class _Handover(NamedTuple):

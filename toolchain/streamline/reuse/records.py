@@ -6,7 +6,7 @@ may be written over get a shape of their own, so the same places can hold null o
 Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -21,13 +21,13 @@ from toolchain.streamline.nulls import REQUIRE
 from toolchain.streamline.reuse.owners import Owners
 from toolchain.streamline.tidy import tidy
 
-_STORES = (ops.SET_FIELD, ops.SET_INDEX)
-_LOOKS = (*ops.FIELD_READS, ops.PROTO, ops.IS_KIND, ops.TRUTHY, ops.SAME, ops.EQUAL, REQUIRE)
-_WARM = 50.0  # runs
-_MOST_FIELDS = 12  # to write
-_MOST_POINTERS = 1  # among them: each needs a barrier
-_MOST_WAYS = 4  # into a store that is split
-_UNFIT = marks.STONE | marks.COPIED | marks.DELETED
+_STORES: Final = (ops.SET_FIELD, ops.SET_INDEX)
+_LOOKS: Final = (*ops.FIELD_READS, ops.PROTO, ops.IS_KIND, ops.TRUTHY, ops.SAME, ops.EQUAL, REQUIRE)
+_WARM: Final = 50.0  # runs
+_MOST_FIELDS: Final = 12  # to write
+_MOST_POINTERS: Final = 1  # among them: each needs a barrier
+_MOST_WAYS: Final = 4  # into a store that is split
+_UNFIT: Final = marks.STONE | marks.COPIED | marks.DELETED
 
 
 class Candidate(NamedTuple):

@@ -6,7 +6,7 @@ Needs: shared values.  Keeps: SSA, weights.
 """
 
 from collections import Counter
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.graph import reverse_postorder
 from toolchain.mcode import ops
@@ -17,8 +17,8 @@ from toolchain.mcode.primitives.tables import ADD_KEY, FINDS, REMOVE_ENTRY
 from toolchain.streamline.edit import Fallback, Rewriter, identity, new_phi
 from toolchain.streamline.tidy import tidy
 
-_MAY_ADD_OR_REMOVE = (ADD_KEY, REMOVE_ENTRY, ops.SET_INDEX, ops.SET_FIELD, ops.DELETE_KEY)
-_MOST_KNOWN = 8
+_MAY_ADD_OR_REMOVE: Final = (ADD_KEY, REMOVE_ENTRY, ops.SET_INDEX, ops.SET_FIELD, ops.DELETE_KEY)
+_MOST_KNOWN: Final = 8
 
 
 class _Answer(NamedTuple):

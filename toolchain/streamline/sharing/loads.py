@@ -3,7 +3,8 @@
 Where only a slow path may change the place, it reloads there. A load that a loop repeats moves before the loop.
 """
 
-from typing import NamedTuple
+from collections.abc import Hashable
+from typing import Final, NamedTuple
 
 from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
@@ -13,11 +14,11 @@ from toolchain.streamline.edit import resolve
 from toolchain.streamline.sharing.walk import Walk
 from toolchain.streamline.ssa import Variable
 
-LOADS = (ops.LOAD_GLOBAL, unchecked.LOAD_SLOT, unchecked.LOAD_ELEMENT)
-STORES = (ops.STORE_GLOBAL, unchecked.STORE_SLOT, unchecked.STORE_ELEMENT)
-_MOST_BLOCKS = 250  # to search for one load
-_MOST_EVENTS = 200  # to look through in one block
-_MOST_RELOADS = 6
+LOADS: Final = (ops.LOAD_GLOBAL, unchecked.LOAD_SLOT, unchecked.LOAD_ELEMENT)
+STORES: Final = (ops.STORE_GLOBAL, unchecked.STORE_SLOT, unchecked.STORE_ELEMENT)
+_MOST_BLOCKS: Final = 250  # to search for one load
+_MOST_EVENTS: Final = 200  # to look through in one block
+_MOST_RELOADS: Final = 6
 
 
 class _Event(NamedTuple):
@@ -27,7 +28,7 @@ class _Event(NamedTuple):
 
 class _Question(NamedTuple):
     load: Value
-    place: object
+    place: Hashable
     memory: int
     variable: Variable
 

@@ -1,6 +1,6 @@
 """What is known about memory once operations are specialised: who may write where, and which loads are safe early."""
 
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import CALLS, KEEPS, WRITES
@@ -9,8 +9,8 @@ from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.origins import ESCAPED, Origin
 from toolchain.streamline.calls.graph import callees_first
 
-FOREIGN = 1  # the place of everything that the runtime can reach
-STONE_BITS = 2
+FOREIGN: Final = 1  # the place of everything that the runtime can reach
+STONE_BITS: Final = 2
 
 # The parts of an object, besides its fields.
 ELEMENTS, LENGTH, ITEMS, ANY_FIELD = range(4)

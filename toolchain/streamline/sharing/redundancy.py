@@ -4,6 +4,8 @@ One walk in reverse postorder, so that what one step finds is there for the next
 Needs: specialised operations, weights.  Keeps: SSA, weights.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import Op
@@ -16,8 +18,8 @@ from toolchain.streamline.sharing.memory import Memory
 from toolchain.streamline.sharing.walk import Walk
 from toolchain.streamline.tidy import tidy
 
-_OVERFLOW_TESTS = (unchecked.ADD_OVERFLOWS, unchecked.SUBTRACT_OVERFLOWS, unchecked.MULTIPLY_OVERFLOWS)
-_DIVISIONS = (unchecked.INT_QUOTIENT, unchecked.INT_FLOOR_QUOTIENT, unchecked.INT_REMAINDER)
+_OVERFLOW_TESTS: Final = (unchecked.ADD_OVERFLOWS, unchecked.SUBTRACT_OVERFLOWS, unchecked.MULTIPLY_OVERFLOWS)
+_DIVISIONS: Final = (unchecked.INT_QUOTIENT, unchecked.INT_FLOOR_QUOTIENT, unchecked.INT_REMAINDER)
 
 
 def remove_redundancy(function: Function, memory: Memory, origins: Origins) -> None:

@@ -1,5 +1,7 @@
 """What the walk of redundancy.py knows as it goes: where values are, the loops, and the tests already passed."""
 
+from typing import Final
+
 from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -10,8 +12,8 @@ from toolchain.streamline.analysis.origins import Origins
 from toolchain.streamline.edit import Replacements, identity, resolve, split_edge
 from toolchain.streamline.sharing.memory import Memory
 
-_RARE = 0.2  # of a loop's trips: a value used less often is not worth a register throughout
-_RECENT = 8  # how many earlier findings about one thing are looked at
+_RARE: Final = 0.2  # of a loop's trips: a value used less often is not worth a register throughout
+_RECENT: Final = 8  # how many earlier findings about one thing are looked at
 
 
 class Walk:

@@ -4,6 +4,8 @@ A guard that fails runs the original operation, so no rule of the language is wr
 Needs: facts, weights, layouts.  Keeps: SSA, weights.  Breaks: facts.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.effects import Op
@@ -16,8 +18,8 @@ from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.specialise import arrays, keyed, numbers, records, texts
 from toolchain.streamline.specialise.context import Knowledge, Rule, Specialiser
 
-_CELL_WORD = 1
-_FIRST_CAPTURE_WORD = 2
+_CELL_WORD: Final = 1
+_FIRST_CAPTURE_WORD: Final = 2
 
 
 def specialise_function(knowledge: Knowledge, function: Function) -> set[Value]:
@@ -69,7 +71,7 @@ def _print(context: Specialiser, value: Value) -> Value:
     return context.keep(value)
 
 
-_RULES: dict[Op, Rule] = {
+_RULES: Final[dict[Op, Rule]] = {
     **dict.fromkeys(WHOLE_RESULTS, numbers.arithmetic),
     REQUIRE: numbers.require,
     ops.LESS: numbers.order,

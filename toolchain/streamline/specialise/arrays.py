@@ -1,5 +1,7 @@
 """Specialise element accesses, pushes, pops and lengths. Only growth is left to the runtime."""
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.ir import Value, constant
@@ -15,9 +17,9 @@ from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.keyed import get_by_key, set_by_key
 from toolchain.streamline.specialise.texts import Text
 
-_FIRST_ROOM = 4  # elements
-_LONGEST_FILLED_INLINE = 8
-_MOST_ROOM_INLINE = 256
+_FIRST_ROOM: Final = 4  # elements
+_LONGEST_FILLED_INLINE: Final = 8
+_MOST_ROOM_INLINE: Final = 256
 
 
 def _used_bytes(contents: Fact) -> int:

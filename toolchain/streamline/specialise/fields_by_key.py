@@ -6,7 +6,7 @@ positions. For `record[text[i]]` the code point does, and for a text that was ma
 
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.layout.encoding import PLAIN_HASH, text_hash
 from toolchain.mcode import kinds as k
@@ -25,9 +25,9 @@ from toolchain.streamline.specialise.shapes import dispatch
 from toolchain.streamline.specialise.spellings import SpelledKey, tell_apart
 from toolchain.streamline.specialise.texts import Text
 
-_MOST_KEYS = 64
-_MOST_FIELDS = 120  # so that a position fits in a byte
-_WIDEST_INDEX = 10  # bits
+_MOST_KEYS: Final = 64
+_MOST_FIELDS: Final = 120  # so that a position fits in a byte
+_WIDEST_INDEX: Final = 10  # bits
 
 
 class _PerfectHash(NamedTuple):

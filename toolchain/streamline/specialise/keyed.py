@@ -5,6 +5,7 @@ that gives the address of its entry. The generic operation does whatever those t
 """
 
 from collections.abc import Callable
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
@@ -27,8 +28,8 @@ from toolchain.streamline.specialise.shapes import (
     require_occupied,
 )
 
-_REASON = "the key is computed, and records of many shapes come here, so it is looked up at run time"
-_IN_TABLE = "the key is computed, so it is looked up in a hash table"
+_REASON: Final = "the key is computed, and records of many shapes come here, so it is looked up at run time"
+_IN_TABLE: Final = "the key is computed, so it is looked up in a hash table"
 
 Step = Callable[[Value], Value | None]
 

@@ -1,5 +1,7 @@
 """Specialise arithmetic, comparisons, bit operators and truth tests."""
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import Constant
@@ -11,7 +13,7 @@ from toolchain.streamline.edit import Fallback
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.texts import concatenate, order_texts
 
-_ON_NUMBERS = {
+_ON_NUMBERS: Final = {
     ops.ADD: unchecked.NUM_ADD,
     ops.SUBTRACT: unchecked.NUM_SUBTRACT,
     ops.MULTIPLY: unchecked.NUM_MULTIPLY,
@@ -22,7 +24,7 @@ _ON_NUMBERS = {
     ops.LESS: unchecked.NUM_LESS,
     ops.LESS_EQUAL: unchecked.NUM_LESS_EQUAL,
 }
-_ON_INTEGERS = {
+_ON_INTEGERS: Final = {
     ops.ADD: unchecked.INT_ADD,
     ops.SUBTRACT: unchecked.INT_SUBTRACT,
     ops.MULTIPLY: unchecked.INT_MULTIPLY,
@@ -32,7 +34,7 @@ _ON_INTEGERS = {
     ops.LESS: unchecked.INT_LESS,
     ops.LESS_EQUAL: unchecked.INT_LESS_EQUAL,
 }
-_OVERFLOW_TESTS = {
+_OVERFLOW_TESTS: Final = {
     ops.ADD: unchecked.ADD_OVERFLOWS,
     ops.SUBTRACT: unchecked.SUBTRACT_OVERFLOWS,
     ops.MULTIPLY: unchecked.MULTIPLY_OVERFLOWS,

@@ -1,7 +1,7 @@
 """Specialise field accesses: a fixed offset where the origins agree on one, a test of the shape where they do not."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.errors import InternalError
 from toolchain.mcode import kinds as k
@@ -25,8 +25,8 @@ from toolchain.streamline.specialise.shapes import (
     require_occupied,
 )
 
-_DEEPEST_PROTOTYPE = 4
-_PROTOTYPE_WORD = 1
+_DEEPEST_PROTOTYPE: Final = 4
+_PROTOTYPE_WORD: Final = 1
 
 
 class Where(NamedTuple):

@@ -4,7 +4,7 @@ Such a text has no hash yet, and is never the literal itself. Most are so short 
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.layout.encoding import GOLDEN_RATIO
 from toolchain.mcode import kinds as k
@@ -15,9 +15,9 @@ from toolchain.mcode.primitives.tables import SAME_CHARACTERS
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.specialise.texts import LOADED_CHARACTERS, Text
 
-_WIDEST_INDEX = 9  # bits
-_TRIED_MULTIPLIERS = 100  # for each width
-_WORD = (1 << 32) - 1
+_WIDEST_INDEX: Final = 9  # bits
+_TRIED_MULTIPLIERS: Final = 100  # for each width
+_WORD: Final = (1 << 32) - 1
 
 
 class Spellings(NamedTuple):

@@ -1,5 +1,7 @@
 """Find the expressions of integers to work out as one, so that every null and overflow in them takes one way out."""
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Function, Value
@@ -7,7 +9,7 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import count_uses
 from toolchain.streamline.nulls import ARITHMETIC, INDEXED_READS, SUMS
 
-_DEEPEST = 8
+_DEEPEST: Final = 8
 
 
 class Trees:

@@ -1,6 +1,7 @@
 """Specialise reading, comparing and joining texts, and what is asked of one ASCII character."""
 
 from functools import partial, reduce
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
@@ -15,11 +16,11 @@ from toolchain.streamline.edit import Fallback
 from toolchain.streamline.specialise.context import Rule, Specialiser
 from toolchain.streamline.texts.characters import ascii_point_of
 
-_NEW_TEXT = k.TEXT | k.HEAP
-_SPELLINGS = {k.NULL: "null", k.FALSE: "false", k.TRUE: "true"}
-LOADED_CHARACTERS = 4
-_LETTERS = 26
-_CASE_BIT = ord("a") - ord("A")
+_NEW_TEXT: Final = k.TEXT | k.HEAP
+_SPELLINGS: Final = {k.NULL: "null", k.FALSE: "false", k.TRUE: "true"}
+LOADED_CHARACTERS: Final = 4
+_LETTERS: Final = 26
+_CASE_BIT: Final = ord("a") - ord("A")
 
 
 class Text:
@@ -149,7 +150,7 @@ def _text_of(context: Specialiser, point: Value) -> Value:
     return context.emit(unchecked.ASCII_TEXT, [point])
 
 
-_ON_ASCII: dict[Op, Rule] = {
+_ON_ASCII: Final[dict[Op, Rule]] = {
     ops.CHARACTER: _text_of,
     texts.CHARACTER_OF: _text_of,
     texts.IS_LETTER: lambda context, point: _between(
@@ -338,7 +339,7 @@ def numeral(context: Specialiser, value: Value) -> Value | None:
     return as_text.join(context.emit(unchecked.NUMERAL_CODE, operands, form))
 
 
-RULES: dict[Op, Rule] = {
+RULES: Final[dict[Op, Rule]] = {
     **dict.fromkeys(_ON_ASCII, of_code_point),
     ops.CODE_POINT_AT: code_point_at,
     ops.FIRST_CODE_POINT: first_code_point,

@@ -6,7 +6,7 @@ might keep it.  Needs: specialised operations, and no later pass that moves a lo
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.graph import reached_from
 from toolchain.mcode import kinds as k
@@ -17,9 +17,9 @@ from toolchain.streamline.edit import Fallback, Rewriter, homes_in, split_edge
 from toolchain.streamline.texts.characters import ascii_point_of
 from toolchain.streamline.tidy import tidy
 
-_MOST_JOINS = 200  # in one function
-_MOST_SEALED_SHARE = 0.9  # of the trips round the loop
-_LENGTH = unchecked.Slot(unchecked.TEXT_LENGTH_WORD, 0)
+_MOST_JOINS: Final = 200  # in one function
+_MOST_SEALED_SHARE: Final = 0.9  # of the trips round the loop
+_LENGTH: Final = unchecked.Slot(unchecked.TEXT_LENGTH_WORD, 0)
 
 
 class _Use(NamedTuple):

@@ -3,14 +3,16 @@
 Needs: specialised operations, weights, and the joins that append in place already chosen.  Keeps: SSA.
 """
 
+from typing import Final
+
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.mcode.primitives.texts import CONCAT_ALL, WHOLE_TO_TEXT
 from toolchain.streamline.edit import count_uses, homes_in
 
-_LEAST_RUNS = 8.0
-_MOST_PARTS = 16  # they are all kept until the end
-_STEPS = (ops.TEXT_CONCAT, WHOLE_TO_TEXT)
+_LEAST_RUNS: Final = 8.0
+_MOST_PARTS: Final = 16  # they are all kept until the end
+_STEPS: Final = (ops.TEXT_CONCAT, WHOLE_TO_TEXT)
 
 
 def join_chains(function: Function) -> None:

@@ -3,6 +3,8 @@
 Then no text is made, and a comparison is one of integers.  Needs: kinds.  Keeps: SSA.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import StaticArray
@@ -16,15 +18,15 @@ from toolchain.streamline.demands import requirement
 from toolchain.streamline.edit import Rewriter, resolve
 from toolchain.streamline.tidy import tidy
 
-_ORDERINGS = (ops.LESS, ops.LESS_EQUAL)
-_CASES = {texts.LOWER_TEXT: texts.LOWER_POINT, texts.UPPER_TEXT: texts.UPPER_POINT}
+_ORDERINGS: Final = (ops.LESS, ops.LESS_EQUAL)
+_CASES: Final = {texts.LOWER_TEXT: texts.LOWER_POINT, texts.UPPER_TEXT: texts.UPPER_POINT}
 # The operands that must all be characters, for an operation to be worth doing on their code points.
-_OPERANDS = {
+_OPERANDS: Final = {
     **dict.fromkeys(_ORDERINGS, (0, 1)),
     **dict.fromkeys((*_CASES, texts.IS_WHITESPACE, TEXT_TO_NUMBER), (0,)),
     texts.SEARCH_TEXT: (1,),
 }
-_LEAST_RUNS_FOR_TABLE = 50.0
+_LEAST_RUNS_FOR_TABLE: Final = 50.0
 
 
 def expose_characters(rewriter: Rewriter, value: Value, origins: Origins, facts: list[Fact]) -> None:
@@ -88,7 +90,7 @@ class _PointRewriter(Rewriter):
         if op in _ORDERINGS:  # past a text's end, the message must still speak of texts
             for index, point in enumerate(points):
                 self.keep(requirement(value, index, point))
-        if op in (ops.EQUAL, ops.SAME, *_ORDERINGS):
+        if op in (ops.EQUAL, ops.SAME) or op in _ORDERINGS:
             return self.emit(op, points)
         if op in _CASES:
             return self.emit(ops.CHARACTER, [self.emit(_CASES[op], points)])

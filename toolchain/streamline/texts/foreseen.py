@@ -9,7 +9,7 @@ from collections.abc import Collection
 from functools import cache, cached_property
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.layout.numerals import numeral_code
 from toolchain.mcode import kinds as k
@@ -24,16 +24,16 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Fallback, Rewriter, Use, find_uses
 from toolchain.streamline.tidy import tidy
 
-_LEAST_RUNS = 2.0
-_MOST_PARTS = 12
-_MOST_CHARACTERS = 1024  # in one table
-_MOST_LOOKED_UP = 1024  # results of one join
-_CASES = {texts.LOWER_TEXT: str.lower, texts.UPPER_TEXT: str.upper}
+_LEAST_RUNS: Final = 2.0
+_MOST_PARTS: Final = 12
+_MOST_CHARACTERS: Final = 1024  # in one table
+_MOST_LOOKED_UP: Final = 1024  # results of one join
+_CASES: Final = {texts.LOWER_TEXT: str.lower, texts.UPPER_TEXT: str.upper}
 
 
 # Operands: the parts; aux: their choices, and the results.
-_FORESEEN = Op("foreseen", None, k.TEXT)
-_POSITION = Op("position", (k.TEXT,), k.INT)  # aux: the literals that it may be, in order
+_FORESEEN: Final = Op("foreseen", None, k.TEXT)
+_POSITION: Final = Op("position", (k.TEXT,), k.INT)  # aux: the literals that it may be, in order
 
 Choices = dict[str | int | None, str]  # what each value of a part adds to the text
 

@@ -6,6 +6,7 @@ Whatever is wrong or unusual is left to the runtime.  Needs: facts.  Keeps: SSA.
 import json
 from fractions import Fraction
 from functools import partial
+from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
@@ -15,8 +16,8 @@ from toolchain.mcode.primitives.encodings import JSON_DECODE
 from toolchain.numbers.model import Model, Number
 from toolchain.streamline.analysis.solver import Solver
 
-_DEEPEST = 16
-_LONGEST_NUMBER = 9  # characters
+_DEEPEST: Final = 16
+_LONGEST_NUMBER: Final = 9  # characters
 
 
 def decode_json_literals(solver: Solver) -> bool:

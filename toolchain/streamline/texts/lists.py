@@ -3,6 +3,8 @@
 Keeps: SSA.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import Constant, StaticArray, StaticRecord
@@ -11,8 +13,8 @@ from toolchain.streamline.analysis.copies import library_callee
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.origins import MOST_NAMED_KEYS, Origins
 
-_FIND = LIBRARY_PREFIX + "intrinsics/find.cm", "find"
-_FEWEST_HASHED = 4
+_FIND: Final = LIBRARY_PREFIX + "intrinsics/find.cm", "find"
+_FEWEST_HASHED: Final = 4
 
 
 def split_literals(functions: list[Function]) -> None:

@@ -6,6 +6,7 @@ Needs: kinds, weights, and the facts that are left.  Keeps: SSA.
 """
 
 from collections import defaultdict
+from typing import Final
 
 from toolchain.layout.numerals import FORMS, Labels, is_new_form, own_form
 from toolchain.mcode import kinds as k
@@ -21,7 +22,7 @@ from toolchain.streamline.edit import Fallback, Replacements, Rewriter, count_us
 from toolchain.streamline.texts.templates import Join, match_join
 from toolchain.streamline.tidy import tidy
 
-_LEAST_RUNS = 2.0
+_LEAST_RUNS: Final = 2.0
 
 
 def find_numerals(solver: Solver) -> None:

@@ -4,6 +4,8 @@ Nor that array when a few of its characters are replaced and it is joined again 
 Needs: kinds, weights.  Keeps: SSA.
 """
 
+from typing import Final
+
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, WRITES
@@ -16,9 +18,9 @@ from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.texts.characters import is_text_or_null, point_of
 from toolchain.streamline.tidy import tidy
 
-_LEAST_RUNS = 8.0
-_MOST_READS = 32.0  # for each slice, as each costs a test more
-_MOST_REPLACED = 4
+_LEAST_RUNS: Final = 8.0
+_MOST_READS: Final = 32.0  # for each slice, as each costs a test more
+_MOST_REPLACED: Final = 4
 
 
 def read_characters_in_place(function: Function) -> None:

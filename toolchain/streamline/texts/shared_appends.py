@@ -6,7 +6,7 @@ what it finds, unless it just takes the length.  Needs: facts, weights.
 
 from collections import defaultdict
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -16,10 +16,10 @@ from toolchain.streamline.analysis.origins import COPIED, DEEP_MARKS
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import count_uses
 
-_LEAST_APPENDS = 50.0
-_LEAST_APPENDS_FOR_EACH_READ = 2.0
-_STORES = {ops.LOAD_GLOBAL: ops.STORE_GLOBAL, ops.GET_FIELD: ops.SET_FIELD}
-_BY_NAME = (ops.GET_FIELD, ops.SET_FIELD)
+_LEAST_APPENDS: Final = 50.0
+_LEAST_APPENDS_FOR_EACH_READ: Final = 2.0
+_STORES: Final = {ops.LOAD_GLOBAL: ops.STORE_GLOBAL, ops.GET_FIELD: ops.SET_FIELD}
+_BY_NAME: Final = (ops.GET_FIELD, ops.SET_FIELD)
 
 _Place = Global | str  # a variable, or the fields of one name
 

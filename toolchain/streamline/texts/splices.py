@@ -4,7 +4,7 @@ A swap, which has two middles, takes two steps.
 It adds cold paths, so it comes after inlining.  Needs: kinds, weights.  Keeps: SSA.
 """
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
@@ -15,9 +15,9 @@ from toolchain.streamline.edit import Fallback, Rewriter, count_uses
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy
 
-_LEAST_RUNS = 8.0
-_MOST_GAPS = 2
-_FARTHEST = 40  # operations, from the first sum to the last
+_LEAST_RUNS: Final = 8.0
+_MOST_GAPS: Final = 2
+_FARTHEST: Final = 40  # operations, from the first sum to the last
 
 
 class _Gap(NamedTuple):

@@ -1,6 +1,6 @@
 """Recognise the joins that end in a whole number and could be numerals, such as `${x},${y}` and `${room}_door${n}`."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.layout.numerals import Labels
 from toolchain.mcode import kinds as k
@@ -10,9 +10,9 @@ from toolchain.mcode.primitives.texts import JOIN_TEXTS
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.solver import Solver
 
-_UNCHANGING = k.NUMBER | k.NULL | k.LOGICAL | k.TEXT | k.HEAP  # these may be turned into text later
-_MOST_SUMS = 8
-_MOST_WORDS = 24
+_UNCHANGING: Final = k.NUMBER | k.NULL | k.LOGICAL | k.TEXT | k.HEAP  # these may be turned into text later
+_MOST_SUMS: Final = 8
+_MOST_WORDS: Final = 24
 
 
 class Join(NamedTuple):

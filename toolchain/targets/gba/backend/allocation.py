@@ -8,6 +8,8 @@ nothing on the usual paths.
 
 from __future__ import annotations
 
+from typing import Final
+
 from toolchain.qbe.il import Jump
 from toolchain.targets.gba.backend.joins import registers_at_join
 from toolchain.targets.gba.backend.lifetimes import LATER, NEVER, Lifetimes, LoopFacts
@@ -40,8 +42,8 @@ from toolchain.targets.gba.backend.registers import Preferences, Registers
 from toolchain.targets.gba.backend.spills import Spills
 from toolchain.targets.gba.backend.stores import fitting_registers, store_run
 
-_NEAR = 12  # instructions
-_FEWEST_FOR_COLD_CODE = 5  # enough for any one instruction
+_NEAR: Final = 12  # instructions
+_FEWEST_FOR_COLD_CODE: Final = 5  # enough for any one instruction
 
 
 def allocate_registers(routine: Routine) -> None:

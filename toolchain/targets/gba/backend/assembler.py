@@ -5,18 +5,18 @@ Pools are placed as if every branch took its longest form. Branches then only sh
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.qbe.il import Jump, SourceLine
 from toolchain.targets.gba.backend.machine import OPPOSITE, Block, FrameEntry, Line, flow
 
 # A little under the true limits, to allow for the pipeline and for alignment.
-_ARM_POOL_REACH = 4000
-_THUMB_POOL_REACH = 980
-_THUMB_CONDITIONAL_REACH = 248
-_THUMB_BRANCH_REACH = 2040
-_LONGEST_THUMB_BRANCH = 6
-_JUMP_BYTES = 4  # at most
+_ARM_POOL_REACH: Final = 4000
+_THUMB_POOL_REACH: Final = 980
+_THUMB_CONDITIONAL_REACH: Final = 248
+_THUMB_BRANCH_REACH: Final = 2040
+_LONGEST_THUMB_BRANCH: Final = 6
+_JUMP_BYTES: Final = 4  # at most
 
 
 class Label(Line):
@@ -219,7 +219,7 @@ def source_directives(sites: list[SourceLine]) -> tuple[list[str], list[str]]:
     return files, locations
 
 
-_ESCAPES = [chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\' else f"\\{byte:03o}" for byte in range(256)]
+_ESCAPES: Final = [chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\' else f"\\{byte:03o}" for byte in range(256)]
 
 
 def quoted(data: bytes) -> str:

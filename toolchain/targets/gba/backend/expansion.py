@@ -6,7 +6,7 @@ It leaves the function as it was, so that placement can try several ways.
 from __future__ import annotations
 
 from collections.abc import Container
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.qbe.il import CATCH, Jump
 from toolchain.targets.gba.backend.frame import Frame
@@ -35,7 +35,7 @@ from toolchain.targets.gba.backend.stubs import TRACED_CALL, Stub
 from toolchain.targets.gba.backend.writer import Writer
 from toolchain.targets.gba.memory_map import IWRAM_START, RUNTIME_ADDRESSES
 
-_DEEP_SHARE = 0.05
+_DEEP_SHARE: Final = 0.05
 
 
 class Setting(NamedTuple):
@@ -135,7 +135,7 @@ class Expansion:
         writer.load_literal(scratch, f"pit_stack_limit+{check.needed_bytes}")
         writer.write(f"cmp sp, {REGISTER_NAMES[scratch]}", fixed=True)
         overflow = self._new_block(0, True)
-        exact.jump, exact.condition, exact.share = Jump.JNZ, "lo", 0
+        exact.jump, exact.condition, exact.share = Jump.JNZ, "lo", 0.0
         link(exact, overflow, last)
         link(overflow, last)
         writer.lines = overflow.lines

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Set
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.qbe import il
 from toolchain.targets.gba.backend.assembler import Written
@@ -14,9 +14,9 @@ from toolchain.targets.gba.backend.placement import Placed
 from toolchain.targets.gba.backend.stack import CallGraph, CheckPlanner
 from toolchain.targets.gba.backend.stubs import Stub
 
-_UNROLLED_RUNS = 100  # of a Thumb function's busiest block
-_LEAST_SHARE = 3000  # instructions of the IL that are worth a process
-_MOST_SHARES = 8
+_UNROLLED_RUNS: Final = 100  # of a Thumb function's busiest block
+_LEAST_SHARE: Final = 3000  # instructions of the IL that are worth a process
+_MOST_SHARES: Final = 8
 
 
 class FunctionText(NamedTuple):

@@ -5,6 +5,8 @@ From the stack pointer up: outgoing arguments, slots, local memory, saved regist
 
 from __future__ import annotations
 
+from typing import Final
+
 from toolchain.qbe.il import Jump
 from toolchain.targets.gba.backend.machine import (
     CALLEE_SAVED,
@@ -18,9 +20,9 @@ from toolchain.targets.gba.backend.machine import (
     registers_in,
 )
 
-_MOST_PROLOGUES = 2
-_THUMB_LEAF_INSTRUCTIONS = 100  # so few that no branch needs `bl`, which would overwrite the return address
-_THUMB_CHECK_REGISTER = 4
+_MOST_PROLOGUES: Final = 2
+_THUMB_LEAF_INSTRUCTIONS: Final = 100  # so few that no branch needs `bl`, which would overwrite the return address
+_THUMB_CHECK_REGISTER: Final = 4
 
 
 class Frame:

@@ -4,12 +4,14 @@ A load takes three cycles and a store two, but each further word of a group take
 bits of their address, so they work straight from a tagged pointer.
 """
 
+from typing import Final
+
 from toolchain.targets.gba.backend.machine import ASCENDING, KEEP, Block, Inst, Kind, Routine, multiple_mode
 
-_MOST_LOADED = 5
-_MOST_STORED = 8
-_FURTHEST_OFFSET = 250  # so that an `add` can reach it
-_FURTHEST = 16  # instructions that an access may be moved past: it holds a register all the way
+_MOST_LOADED: Final = 5
+_MOST_STORED: Final = 8
+_FURTHEST_OFFSET: Final = 250  # so that an `add` can reach it
+_FURTHEST: Final = 16  # instructions that an access may be moved past: it holds a register all the way
 
 Group = dict[int, int]  # the position in the block of the access at each offset
 

@@ -10,19 +10,19 @@ slow paths, the tests are made again there to tell which.
 """
 
 import re
-from copy import copy
+from typing import Final
 
 from toolchain.qbe.il import Jump
 from toolchain.targets.gba.backend.machine import OPPOSITE, Block, Line, link
 
-_MOST_LINES = 6
-_RARE = 0.02
-_IMPLIED = {"eq": "le ls", "gt": "ge ne", "lt": "le", "hi": "hs ne", "lo": "ls"}
-_IMPLIED_BY_CMP = _IMPLIED | {"eq": "le ls ge hs", "lt": "le ne", "lo": "ls ne"}
-_SIGNED = ("eq", "ne", "lt", "le", "gt", "ge")
-_SUM = re.compile(r"(?:add|sub|rsb)s (\w+),.*")
-_REGISTER = re.compile(r"\b(?:r\d+|ip|sp|lr)\b")
-_WRITES_FIRST_OPERAND = re.compile(r"(?:ldr\w*|add|sub|rsb|and|orr|eor|bic|mov|mvn|lsl|lsr|asr|mul|mla) (\w+),")
+_MOST_LINES: Final = 6
+_RARE: Final = 0.02
+_IMPLIED: Final = {"eq": "le ls", "gt": "ge ne", "lt": "le", "hi": "hs ne", "lo": "ls"}
+_IMPLIED_BY_CMP: Final = _IMPLIED | {"eq": "le ls ge hs", "lt": "le ne", "lo": "ls ne"}
+_SIGNED: Final = ("eq", "ne", "lt", "le", "gt", "ge")
+_SUM: Final = re.compile(r"(?:add|sub|rsb)s (\w+),.*")
+_REGISTER: Final = re.compile(r"\b(?:r\d+|ip|sp|lr)\b")
+_WRITES_FIRST_OPERAND: Final = re.compile(r"(?:ldr\w*|add|sub|rsb|and|orr|eor|bic|mov|mvn|lsl|lsr|asr|mul|mla) (\w+),")
 
 
 class _Test:
@@ -124,7 +124,7 @@ def _join(block: Block, row: list[_Test]) -> None:
     for test in reversed(row[:-1]):
         if test.target is not target:
             again = Block(0, True)
-            again.lines = [copy(test.line)]
+            again.lines = [test.line.copy()]
             again.jump, again.condition, again.share = Jump.JNZ, test.condition, 0.5
             link(again, test.target, target)
             target = again

@@ -1,10 +1,12 @@
 """Finds where an address that a loop does not change can be worked out ahead of it."""
 
+from typing import Final
+
 from toolchain.graph import Dominators, Loop
 from toolchain.qbe.il import Block, Call, Function, Operand, Temp
 
-_LEAST_GAIN = 2  # runs of the use for each entry of the loop
-_SMALL_LOOP = 100  # instructions
+_LEAST_GAIN: Final = 2  # runs of the use for each entry of the loop
+_SMALL_LOOP: Final = 100  # instructions
 
 
 class Invariants:

@@ -1,11 +1,13 @@
 """Decides which values are in which registers where paths meet. This is what keeps spill code out of loops."""
 
+from typing import Final
+
 from toolchain.targets.gba.backend.lifetimes import LoopFacts
 from toolchain.targets.gba.backend.machine import CALLEE_SAVED, Block, flow
 from toolchain.targets.gba.backend.registers import LOAD_CYCLES, Preferences, Registers
 
-_EACH_TURN = 0.8  # uses for each run of the header
-_HOIST_GAIN = 1.5  # a constant is held in a register if a loop uses it this many times for each entry
+_EACH_TURN: Final = 0.8  # uses for each run of the header
+_HOIST_GAIN: Final = 1.5  # a constant is held in a register if a loop uses it this many times for each entry
 
 
 def registers_at_join(block: Block, exits: dict[Block, Registers], preferences: Preferences) -> Registers:

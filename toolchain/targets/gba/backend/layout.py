@@ -5,16 +5,18 @@ A branch takes three cycles, and any instruction that is skipped takes one.
 
 from __future__ import annotations
 
+from typing import Final
+
 from toolchain.graph import reverse_postorder
 from toolchain.qbe.il import Jump
 from toolchain.targets.gba.backend.guards import drop_repeats, share_branches
 from toolchain.targets.gba.backend.loops import copy_tests, rotate_loops, unroll_loops
 from toolchain.targets.gba.backend.machine import OPPOSITE, Block, flow
 
-_BRANCH_CYCLES = 3
-_MOST_CONDITIONAL = 6
-_RARE_RETURN = 0.2
-_SLACK = 0.5  # cycles that the smaller code is worth
+_BRANCH_CYCLES: Final = 3
+_MOST_CONDITIONAL: Final = 6
+_RARE_RETURN: Final = 0.2
+_SLACK: Final = 0.5  # cycles that the smaller code is worth
 
 
 def arrange(entry: Block, thumb: bool, unrolls: bool) -> list[Block]:

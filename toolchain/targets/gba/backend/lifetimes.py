@@ -6,6 +6,8 @@ register, so that their phis cost nothing.
 
 from __future__ import annotations
 
+from typing import Final
+
 from toolchain.graph import Dominators, Loop
 from toolchain.qbe.il import Symbol
 from toolchain.targets.gba.backend.liveness import Liveness
@@ -24,11 +26,11 @@ from toolchain.targets.gba.backend.machine import (
 from toolchain.targets.gba.memory_map import IWRAM_START
 
 # A next use is the index of an instruction in the same block, or one of these.
-NEVER = -1
-LATER = 1 << 30
+NEVER: Final = -1
+LATER: Final = 1 << 30
 
-_MAIN_SHARE = 0.55  # of the turns, for a block to be on the main path
-_USUAL_SHARE = 0.3  # a call that runs on this share of a loop's turns shapes the whole loop's registers
+_MAIN_SHARE: Final = 0.55  # of the turns, for a block to be on the main path
+_USUAL_SHARE: Final = 0.3  # a call that runs on this share of a loop's turns shapes the whole loop's registers
 
 
 def _is_address(constant: Constant) -> bool:

@@ -1,21 +1,21 @@
 """Copies finished blocks so that loops take fewer branches. Registers are settled by now, so any copy is correct."""
 
 import operator
-from copy import copy
 from functools import partial
+from typing import Final
 
 from toolchain.graph import reached_from, reverse_postorder
 from toolchain.layout.encoding import WORD_MASK, signed
 from toolchain.qbe.il import Jump
 from toolchain.targets.gba.backend.machine import Block, Kind, Routine, flow
 
-_LONGEST_TEST = 4
-_LONGEST_UNROLLED = 28  # lines, all copies together
-_MOST_COPIES = 4
-_BUSY_SHARE = 0.05
-_LIKELY = 0.55
-_SIGNED = {"eq": operator.eq, "ne": operator.ne, "lt": operator.lt, "le": operator.le}
-_SIGNED |= {"gt": operator.gt, "ge": operator.ge}
+_LONGEST_TEST: Final = 4
+_LONGEST_UNROLLED: Final = 28  # lines, all copies together
+_MOST_COPIES: Final = 4
+_BUSY_SHARE: Final = 0.05
+_LIKELY: Final = 0.55
+_SIGNED: Final = {"eq": operator.eq, "ne": operator.ne, "lt": operator.lt, "le": operator.le}
+_SIGNED.update({"gt": operator.gt, "ge": operator.ge})
 
 
 def skip_settled_tests(routine: Routine) -> None:
@@ -79,7 +79,7 @@ def rotate_loops(entry: Block) -> None:
             continue  # a copy would keep its sides from becoming conditional
         for pred in entrances[:2]:
             if pred.jump is Jump.JMP and not pred.cold:
-                pred.lines += map(copy, header.lines)
+                pred.lines += [line.copy() for line in header.lines]
                 pred.end_like(header)
                 header.weight = max(header.weight - pred.weight, header.weight / 8)
 
@@ -92,7 +92,7 @@ def copy_tests(blocks: list[Block]) -> list[Block]:
             continue
         test = block.succs[0]
         if test is not following and test.jump is Jump.JNZ and len(test.lines) <= _LONGEST_TEST and not test.cold:
-            block.lines += map(copy, test.lines)
+            block.lines += [line.copy() for line in test.lines]
             block.end_like(test)
     reachable = set(reverse_postorder(blocks[0]))
     return [block for block in blocks if block in reachable]
@@ -111,7 +111,7 @@ def unroll_loops(entry: Block) -> None:
         trace = list(path)
         for block in path * (copies - 1):
             twin = Block(block.weight, False)
-            twin.lines = list(map(copy, block.lines))
+            twin.lines = [line.copy() for line in block.lines]
             twin.end_like(block)
             trace.append(twin)
         for index, block in enumerate(trace):

@@ -8,60 +8,77 @@ pays.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import ClassVar, NamedTuple, TypeAlias
+from enum import Enum
+from typing import Final, NamedTuple, TypeAlias
 
-from toolchain.choice import Choice
 from toolchain.layout.encoding import WORD_MASK, signed
 from toolchain.qbe.il import Function, Jump, Symbol
 
-REGISTER_NAMES = ("r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "ip", "sp", "lr", "pc")
+REGISTER_NAMES: Final = (
+    "r0",
+    "r1",
+    "r2",
+    "r3",
+    "r4",
+    "r5",
+    "r6",
+    "r7",
+    "r8",
+    "r9",
+    "r10",
+    "r11",
+    "ip",
+    "sp",
+    "lr",
+    "pc",
+)
 IP, SP, LR, PC = 12, 13, 14, 15
-ARGUMENT_REGISTERS = 4
+ARGUMENT_REGISTERS: Final = 4
 
 # Sets of registers, as bits.
-LOW = 0x00FF
-SCRATCH = 0x100F  # those that a function may use without a frame
-CALLER_SAVED = SCRATCH | 1 << LR
-CALLEE_SAVED = 0x0FF0
+LOW: Final = 0x00FF
+SCRATCH: Final = 0x100F  # those that a function may use without a frame
+CALLER_SAVED: Final = SCRATCH | 1 << LR
+CALLEE_SAVED: Final = 0x0FF0
 
 # A location is a register, a constant (below zero), OUTGOING + n for a word of arguments on the stack, or SLOT + web.
-OUTGOING = 16
-SLOT = 1 << 16
+OUTGOING: Final = 16
+SLOT: Final = 1 << 16
 
 # rom/barrier.s. It takes its argument in ip, and changes no other register but lr.
-QUICK_BARRIER = "pit_barrier_in_r12"
-QUICK_BARRIER_CLOBBERS = 1 << IP | 1 << LR
+QUICK_BARRIER: Final = "pit_barrier_in_r12"
+QUICK_BARRIER_CLOBBERS: Final = 1 << IP | 1 << LR
 
 Constant: TypeAlias = int | Symbol
 
-_PAIRS = (("eq", "ne"), ("lt", "ge"), ("gt", "le"), ("lo", "hs"), ("hi", "ls"), ("mi", "pl"), ("vs", "vc"))
-OPPOSITE = dict(_PAIRS) | {second: first for first, second in _PAIRS}
-ARM_IMMEDIATES = frozenset(
+_PAIRS: Final = (("eq", "ne"), ("lt", "ge"), ("gt", "le"), ("lo", "hs"), ("hi", "ls"), ("mi", "pl"), ("vs", "vc"))
+OPPOSITE: Final = dict(_PAIRS) | {second: first for first, second in _PAIRS}
+ARM_IMMEDIATES: Final = frozenset(
     (byte >> turn | byte << 32 - turn) & WORD_MASK for byte in range(256) for turn in range(0, 32, 2)
 )
 
 # Traits of an instruction.
-KEEP = 1  # it has an effect besides its result
-TIED = 2  # the result takes the register of the first operand, which the text leaves out
-COMMUTES = 4  # either of two operands may be the tied one
-APART = 8  # no result shares a register with the first operand
-FLAGS = 16  # it sets or tests the flags, so it cannot be made conditional
-ASCENDING = 32  # the results' registers must be in ascending order
-WORKS = 64  # the first result is scratch, and shares a register with no operand
+KEEP: Final = 1  # it has an effect besides its result
+TIED: Final = 2  # the result takes the register of the first operand, which the text leaves out
+COMMUTES: Final = 4  # either of two operands may be the tied one
+APART: Final = 8  # no result shares a register with the first operand
+FLAGS: Final = 16  # it sets or tests the flags, so it cannot be made conditional
+ASCENDING: Final = 32  # the results' registers must be in ascending order
+WORKS: Final = 64  # the first result is scratch, and shares a register with no operand
 
 
-class Kind(Choice):
-    PLAIN: ClassVar[Kind]  # `text`, whose fields are the results and then the operands
-    CALL: ClassVar[Kind]
-    STORES: ClassVar[Kind]  # stores its operands to consecutive words, from the last operand plus `offset`
-    ARGUMENT: ClassVar[Kind]  # loads word `offset` of the arguments on the stack
-    LOCAL: ClassVar[Kind]  # gives the address `offset` bytes into the frame's own memory
+class Kind(Enum):
+    PLAIN = "plain"  # `text`, whose fields are the results and then the operands
+    CALL = "call"
+    STORES = "stores"  # stores its operands to consecutive words, from the last operand plus `offset`
+    ARGUMENT = "argument"  # loads word `offset` of the arguments on the stack
+    LOCAL = "local"  # gives the address `offset` bytes into the frame's own memory
     # The allocator makes the rest.
-    MOVE: ClassVar[Kind]  # `places` is a target and a source, at least one of them a register
-    SPILL: ClassVar[Kind]  # stores args[0] from places[0], unless it turns out to be stored where it is defined
-    SHUFFLE: ClassVar[Kind]  # moves that happen at once
-    SAVE: ClassVar[Kind]  # pushes the registers in `places`, and makes room for `offset` bytes of arguments
-    RESTORE: ClassVar[Kind]  # undoes a SAVE
+    MOVE = "move"  # `places` is a target and a source, at least one of them a register
+    SPILL = "spill"  # stores args[0] from places[0], unless it turns out to be stored where it is defined
+    SHUFFLE = "shuffle"  # moves that happen at once
+    SAVE = "save"  # pushes the registers in `places`, and makes room for `offset` bytes of arguments
+    RESTORE = "restore"  # undoes a SAVE
 
 
 class Inst:
@@ -152,6 +169,11 @@ class Line:
         self.aside: str | None = None  # see Inst.aside
         self.literal: str | None = None  # a word whose address completes the text
         self.entry: FrameEntry | None = None  # it ends with a call that the frame table lists
+
+    def copy(self) -> Line:
+        twin = Line(self.text, self.size, self.site, self.fixed)
+        twin.depth, twin.aside, twin.literal, twin.entry = self.depth, self.aside, self.literal, self.entry
+        return twin
 
     def only_if(self, condition: str) -> Line:
         self.text = self.text.replace(" ", f"{condition} ", 1)

@@ -1,12 +1,13 @@
 """Puts moves that happen at once into an order in which they can happen one by one."""
 
 from collections import Counter
+from typing import Final
 
 from toolchain.targets.gba.backend.machine import OUTGOING, SLOT, Inst, Kind, Shuffle, registers_in
 
 # Two slots that belong to no web, for when no register is free.
-CYCLE_SLOT = SLOT - 1
-BORROW_SLOT = SLOT - 2
+CYCLE_SLOT: Final = SLOT - 1
+BORROW_SLOT: Final = SLOT - 2
 
 
 def move(target: int, source: int, site: int) -> Inst:

@@ -4,15 +4,16 @@ Reading a word there takes five cycles less than from ROM. Its address is known,
 """
 
 from collections import defaultdict
+from typing import Final
 
 from toolchain.qbe.il import Data, Item, Module, Symbol
 from toolchain.targets.gba.backend.placement import Demand
 from toolchain.targets.gba.backend.selection import COMPARISONS
 from toolchain.targets.gba.memory_map import NEAR_START, RUNTIME_ADDRESSES
 
-_VARIABLE_BYTES = 1024  # the rest go in EWRAM
-_CONSTANT_BYTES = 2048
-_GAIN = 2.0  # of a constant's word over a word of code, each time that it is used
+_VARIABLE_BYTES: Final = 1024  # the rest go in EWRAM
+_CONSTANT_BYTES: Final = 2048
+_GAIN: Final = 2.0  # of a constant's word over a word of code, each time that it is used
 
 
 class Near:

@@ -4,12 +4,14 @@ Weight decides at first. But a jump between IWRAM and ROM costs as much as a doz
 joins its neighbours if that pays, either way.
 """
 
+from typing import Final
+
 from toolchain.targets.gba.backend.machine import Block, flow
 
-_GAIN_CYCLES = 3  # of an instruction in IWRAM
-_CROSSING_CYCLES = 12
-_CROSSING_WORDS = 1  # for the address of its target
-_MOST_SWEEPS = 4
+_GAIN_CYCLES: Final = 3  # of an instruction in IWRAM
+_CROSSING_CYCLES: Final = 12
+_CROSSING_WORDS: Final = 1  # for the address of its target
+_MOST_SWEEPS: Final = 4
 
 
 def blocks_in_rom(blocks: list[Block], least_weight: float) -> set[Block]:

@@ -8,7 +8,7 @@ slower than Thumb. Estimates only set the order: what is counted against the spa
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.qbe import il
 from toolchain.targets.gba.backend.code import Code, compile_function
@@ -18,20 +18,20 @@ from toolchain.targets.gba.backend.stack import CallGraph, StackCheck
 
 # For each instruction. ARM in ROM takes 4, and its share of the jumps to and from IWRAM.
 _IWRAM_CYCLES, _THUMB_CYCLES, _ARM_ROM_CYCLES = 1.0, 2.6, 6.0
-_ARM_BYTES = 4
-_INSTRUCTIONS = {"extuw": 0, "call": 4}  # for each operation of the IL, if not one
+_ARM_BYTES: Final = 4
+_INSTRUCTIONS: Final = {"extuw": 0, "call": 4}  # for each operation of the IL, if not one
 
-_BYTES_PER_VENEER = 12  # that the linker may add for each function called from IWRAM
-_ALIGNMENT_BYTES = 16
-_LEAST_RUNS = 2  # a function with no block that runs this often is not worth the space
-_LEAST_USES = 20
-_LEAST_SHARE = 0.0001  # of the runs of the busiest block
-_CROWDED_SHARE = 0.001  # likewise
-_ESTIMATE_ERROR_BYTES = 512
-_UNROLLING_BYTES = 256  # with less than this to spare, it is not worth trying
-_MOST_MISSES = 4  # functions that are compiled as ARM, and then do not fit
-_LEVEL_STEP = 1.4
-_LARGEST_CHECK = StackCheck(1 << 16, 1, 0x0303_FF00)
+_BYTES_PER_VENEER: Final = 12  # that the linker may add for each function called from IWRAM
+_ALIGNMENT_BYTES: Final = 16
+_LEAST_RUNS: Final = 2  # a function with no block that runs this often is not worth the space
+_LEAST_USES: Final = 20
+_LEAST_SHARE: Final = 0.0001  # of the runs of the busiest block
+_CROWDED_SHARE: Final = 0.001  # likewise
+_ESTIMATE_ERROR_BYTES: Final = 512
+_UNROLLING_BYTES: Final = 256  # with less than this to spare, it is not worth trying
+_MOST_MISSES: Final = 4  # functions that are compiled as ARM, and then do not fit
+_LEVEL_STEP: Final = 1.4
+_LARGEST_CHECK: Final = StackCheck(1 << 16, 1, 0x0303_FF00)
 
 
 class Placed(NamedTuple):
@@ -51,7 +51,7 @@ class _Candidate:
         self.peak = max((weight for weight, _ in self.blocks), default=0)
 
     def estimated_bytes(self, least_weight: float) -> float:
-        return _ARM_BYTES * sum(count for weight, count in self.blocks if weight >= least_weight)
+        return _ARM_BYTES * sum((count for weight, count in self.blocks if weight >= least_weight), 0.0)
 
     def saving(self, least_weight: float) -> float:
         return self.function.weight * sum(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from toolchain.layout.encoding import WORD_MASK
 from toolchain.targets.gba.backend.lifetimes import Lifetimes
 from toolchain.targets.gba.backend.machine import (
@@ -13,7 +15,7 @@ from toolchain.targets.gba.backend.machine import (
     Routine,
 )
 
-LOAD_CYCLES = 3
+LOAD_CYCLES: Final = 3
 
 
 class Registers:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.layout.encoding import NULL, WORD_MASK
 from toolchain.qbe import il
@@ -22,14 +22,14 @@ from toolchain.targets.gba.backend.machine import (
 from toolchain.targets.gba.backend.selection import MIRRORED, SHIFTS, Selector, Test
 from toolchain.targets.gba.memory_map import IWRAM_START
 
-_MNEMONICS = {"add": "add", "sub": "sub", "and": "and", "or": "orr", "xor": "eor"}
+_MNEMONICS: Final = {"add": "add", "sub": "sub", "and": "and", "or": "orr", "xor": "eor"}
 # What a comparison with zero becomes when the flags are those of the value's own making.
-_FROM_RESULT = {"eq": "eq", "ne": "ne", "lt": "mi", "ge": "pl"}
+_FROM_RESULT: Final = {"eq": "eq", "ne": "ne", "lt": "mi", "ge": "pl"}
 # A comparison with a constant, restated with the constant next to it.
-_NEIGHBOURS = {"lt": ("le", -1), "le": ("lt", 1), "gt": ("ge", 1), "ge": ("gt", -1)}
-_NEIGHBOURS |= {"lo": ("ls", -1), "ls": ("lo", 1), "hi": ("hs", 1), "hs": ("hi", -1)}
+_NEIGHBOURS: Final = {"lt": ("le", -1), "le": ("lt", 1), "gt": ("ge", 1), "ge": ("gt", -1)}
+_NEIGHBOURS.update({"lo": ("ls", -1), "ls": ("lo", 1), "hi": ("hs", 1), "hs": ("hi", -1)})
 
-_USES_IN_A_SUM = 3  # of an operand: its tag is tested, and it is added for the result and for the overflow
+_USES_IN_A_SUM: Final = 3  # of an operand: its tag is tested, and it is added for the result and for the overflow
 
 Key = tuple[str, Operand, Operand]
 

@@ -7,6 +7,7 @@ instruction of its block, or one piece of text with whatever depends on it.
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Final
 
 from toolchain.graph import known_on_every_way
 from toolchain.layout.encoding import WORD_MASK
@@ -15,10 +16,10 @@ from toolchain.qbe.il import Operand, Symbol, Temp
 from toolchain.targets.gba.backend.machine import APART, COMMUTES, KEEP, OPPOSITE, TIED, WORKS, Inst, Kind
 from toolchain.targets.gba.backend.selection import BARRIER, SHIFTS, Selector, Test
 
-_LOGIC = {"and": "ands", "or": "orrs", "xor": "eors"}
-_WIDTHS = {"ldr": 4, "str": 4, "ldrh": 2, "strh": 2, "ldrb": 1, "strb": 1}
-_LEAST_GAIN = 3  # uses of a constant for each time that it is made ahead of a loop
-_MOST_HOISTED = 32  # each may take a word of the frame
+_LOGIC: Final = {"and": "ands", "or": "orrs", "xor": "eors"}
+_WIDTHS: Final = {"ldr": 4, "str": 4, "ldrh": 2, "strh": 2, "ldrb": 1, "strb": 1}
+_LEAST_GAIN: Final = 3  # uses of a constant for each time that it is made ahead of a loop
+_MOST_HOISTED: Final = 32  # each may take a word of the frame
 
 _Bases = dict[tuple[Operand, int], Temp]  # each base less a tag
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.errors import InternalError
 from toolchain.graph import reverse_postorder
@@ -34,26 +34,26 @@ from toolchain.targets.gba.backend.machine import (
 )
 from toolchain.targets.gba.memory_map import FAST_NURSERY_START
 
-_CODES = {"eq": "eq", "ne": "ne", "slt": "lt", "sle": "le", "sgt": "gt", "sge": "ge"}
-_CODES |= {"ult": "lo", "ule": "ls", "ugt": "hi", "uge": "hs"}
-COMPARISONS = {f"c{name}{width}": code for name, code in _CODES.items() for width in "wl"}
-MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
-MIRRORED |= {"lo": "hi", "hi": "lo", "ls": "hs", "hs": "ls"}
-OVERFLOWS = {"add_overflows": "add", "sub_overflows": "sub", "mul_overflows": "mul"}
-SHIFTS = {"shl": "lsl", "shr": "lsr", "sar": "asr"}
-LOADS = dict.fromkeys(("load", "loadw", "loadl", "loadsw", "loaduw"), "ldr")
-LOADS |= {"loadub": "ldrb", "loadsb": "ldrsb", "loaduh": "ldrh", "loadsh": "ldrsh"}
-STORES = {"storew": "str", "storel": "str", "storeh": "strh", "storeb": "strb"}
-_COPIES = frozenset(("copy", "extuw", "extsw"))
-_EXTENSIONS = {"extub": (24, "shr"), "extsb": (24, "sar"), "extuh": (16, "shr"), "extsh": (16, "sar")}
+_CODES: Final = {"eq": "eq", "ne": "ne", "slt": "lt", "sle": "le", "sgt": "gt", "sge": "ge"}
+_CODES.update({"ult": "lo", "ule": "ls", "ugt": "hi", "uge": "hs"})
+COMPARISONS: Final = {f"c{name}{width}": code for name, code in _CODES.items() for width in "wl"}
+MIRRORED: Final = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
+MIRRORED.update({"lo": "hi", "hi": "lo", "ls": "hs", "hs": "ls"})
+OVERFLOWS: Final = {"add_overflows": "add", "sub_overflows": "sub", "mul_overflows": "mul"}
+SHIFTS: Final = {"shl": "lsl", "shr": "lsr", "sar": "asr"}
+LOADS: Final = dict.fromkeys(("load", "loadw", "loadl", "loadsw", "loaduw"), "ldr")
+LOADS.update({"loadub": "ldrb", "loadsb": "ldrsb", "loaduh": "ldrh", "loadsh": "ldrsh"})
+STORES: Final = {"storew": "str", "storel": "str", "storeh": "strh", "storeb": "strb"}
+_COPIES: Final = frozenset(("copy", "extuw", "extsw"))
+_EXTENSIONS: Final = {"extub": (24, "shr"), "extsb": (24, "sar"), "extuh": (16, "shr"), "extsh": (16, "sar")}
 # The routine, and the register that holds the answer.
-_DIVISIONS = {"div": ("__aeabi_idiv", 0), "udiv": ("__aeabi_uidiv", 0)}
-_DIVISIONS |= {"rem": ("__aeabi_idivmod", 1), "urem": ("__aeabi_uidivmod", 1)}
-BARRIER = "pit_barrier"
-_OLD_SHARE = 0.35  # of the slots that reach a barrier
-_YOUNG_SHARE = 0.4  # of the values that are stored in old slots, and are not new
-_MIRROR_SHIFT = 23
-_FLOOR_SHIFT = 5  # see runtime/c/heap/heap.c
+_DIVISIONS: Final = {"div": ("__aeabi_idiv", 0), "udiv": ("__aeabi_uidiv", 0)}
+_DIVISIONS.update({"rem": ("__aeabi_idivmod", 1), "urem": ("__aeabi_uidivmod", 1)})
+BARRIER: Final = "pit_barrier"
+_OLD_SHARE: Final = 0.35  # of the slots that reach a barrier
+_YOUNG_SHARE: Final = 0.4  # of the values that are stored in old slots, and are not new
+_MIRROR_SHIFT: Final = 23
+_FLOOR_SHIFT: Final = 5  # see runtime/c/heap/heap.c
 
 
 class Definition(NamedTuple):
@@ -71,7 +71,7 @@ class Test(NamedTuple):
     right: Operand
 
 
-NO_DEFINITION = Definition("", [], -1)
+NO_DEFINITION: Final = Definition("", [], -1)
 
 
 class Selector(ABC):

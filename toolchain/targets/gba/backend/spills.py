@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import heapq
+from typing import Final
 
 from toolchain.targets.gba.backend.lifetimes import Lifetimes
 from toolchain.targets.gba.backend.machine import SLOT, Block, Inst, Kind, Routine, Shuffle, block_on_edge
 from toolchain.targets.gba.backend.moves import BORROW_SLOT, CYCLE_SLOT, move, order_moves
 
-_SAVE_CYCLES = 2  # to push and pop one more register
+_SAVE_CYCLES: Final = 2  # to push and pop one more register
 
 
 class Spills:

@@ -7,20 +7,20 @@ pit_invoke checks for the margin itself.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.qbe import il
 
 # Keep in step with MARGIN in rom/calls.s. It is for the C runtime's own calls, and for ALLOWANCE_BYTES.
-MARGIN_BYTES = 1920
+MARGIN_BYTES: Final = 1920
 # What may be used with no check: by a function that is reached by address, or by any function on the way to its check.
-ALLOWANCE_BYTES = 128
+ALLOWANCE_BYTES: Final = 128
 # A checked function has at most this many arguments on the stack: see rom/segments.c.
-MOVED_ARGUMENT_WORDS = 8
-CATCH_BYTES = 44  # the frame of pit_catch, in rom/handlers.s
-STACK_SHORT = "pit_stack_short"  # what a failed check calls
+MOVED_ARGUMENT_WORDS: Final = 8
+CATCH_BYTES: Final = 44  # the frame of pit_catch, in rom/handlers.s
+STACK_SHORT: Final = "pit_stack_short"  # what a failed check calls
 
-_SCHEDULER_BYTES = 512  # of the C that calls the program, with some to spare
+_SCHEDULER_BYTES: Final = 512  # of the C that calls the program, with some to spare
 _USUAL_FRAME_BYTES, _INSTRUCTIONS_A_BYTE = 96, 4
 
 

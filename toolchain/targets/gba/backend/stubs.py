@@ -1,10 +1,10 @@
 """Thumb's ways to what its `bl` cannot reach. A linker's veneer runs ARM code in ROM, which takes twice as long."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from toolchain.targets.gba.backend.machine import QUICK_BARRIER
 
-TRACED_CALL = "pit_call_traced"  # see rom/calls.s
+TRACED_CALL: Final = "pit_call_traced"  # see rom/calls.s
 
 
 class Stub(NamedTuple):

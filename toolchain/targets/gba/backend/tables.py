@@ -1,15 +1,17 @@
 """Writes a module's data, and the frame table that rom/frames.c reads."""
 
+from typing import Final
+
 from toolchain.qbe.il import Data, Item
 from toolchain.targets.gba.backend.assembler import quoted
 from toolchain.targets.gba.backend.machine import FrameEntry, spell
 from toolchain.targets.gba.backend.near import Near
 
-_BYTES_A_LINE = 4096
-_WORDS_A_LINE = 64
+_BYTES_A_LINE: Final = 4096
+_WORDS_A_LINE: Final = 64
 # An entry's own word describes a frame this small. Larger ones have a bitmap.
-_PACKED_WORDS = 127
-_PACKED_ROOTS = 24
+_PACKED_WORDS: Final = 127
+_PACKED_ROOTS: Final = 24
 
 
 def data_text(all_data: list[Data], near: Near) -> list[str]:

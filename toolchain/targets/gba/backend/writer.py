@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from toolchain.layout.encoding import WORD_MASK
 from toolchain.targets.gba.backend.machine import (
     ARM_IMMEDIATES,
@@ -12,9 +14,9 @@ from toolchain.targets.gba.backend.machine import (
     spell,
 )
 
-_ARM_REACH = 4095
-_THUMB_REACH = 1020
-_THUMB_ADJUSTMENT = 508
+_ARM_REACH: Final = 4095
+_THUMB_REACH: Final = 1020
+_THUMB_ADJUSTMENT: Final = 508
 
 
 class Writer:
