@@ -70,6 +70,9 @@ PLANTS = {
     ),
     "record-has-two-holders": Plant("streamline/reuse/records.py", " and owners.have_one_holder(origin.bit)", ""),
     "entry-outlives-delete": Plant("streamline/sharing/entries.py", "(ADD_KEY, REMOVE_ENTRY, ", "(ADD_KEY, "),
+    "walk-outlives-delete": Plant(
+        "streamline/specialise/walks.py", "origin.deleted or origin.marks & (DELETED | ESCAPED)", "False"
+    ),
     "fused-past-a-write": Plant("streamline/loops/fusion.py", "if not self._may_swap(moved, passed) or ", "if "),
     "changed-tuple-taken-apart": Plant(
         "streamline/objects/tuples.py", "unwanted: int = CHANGED | COMPARED", "unwanted: int = COMPARED"

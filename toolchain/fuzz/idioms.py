@@ -255,6 +255,18 @@ _DICTIONARIES += [
 _DICTIONARIES += [
     Rule("S = []\narrfor(array(D), K => { S[] = number(K) })\nprint(S)", 2, new="S:any", use="D:dict", let="K:name")
 ]
+_DICTIONARIES += [
+    Rule(  # its keys are gone through while it changes
+        f"D = {{}}\nS = []\nfor (I = 0; I < 9; I++) {{\nD[{key}] = #any\n"
+        f"arrfor(array(D), K => {{\nS[] = [K, D[K]]\nif (I == 4 || #seldom) {aside}\n}})\n}}\nprint(S)",
+        0.5,
+        new="D:any S:any I:int",
+        let="K:name",
+        repeats=9,
+    )
+    for key in ("#text", "text(I * #small)", '["a", "b", "of", "z"][#int & 3]')
+    for aside in ("D[K] = #any", "D[#word] = I", "delete D[K]", "D = record(D)")
+]
 _QUEUES = [
     Rule(
         f"A = array(#many, J => J #operator #small)\nS = []\nfor (I = 0; I < 20; I++) {{\nS[] = A[#slot]\n{use}\n"

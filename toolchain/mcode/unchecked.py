@@ -122,10 +122,13 @@ HAS_SHAPE: Final = Op("has_shape", (RECORD,), LOGICAL, READS)
 WAS_MADE_AS: Final = Op("was_made_as", (RECORD,), LOGICAL)  # the same, but it may have a table
 # ADD_LATE_KEY, in the native lanes, for a record that lists its late keys itself. aux: the word at which it does.
 LIST_LATE_KEY: Final = Op("list_late_key", (RECORD, INT), 0, WRITES)
+# aux: the Shape of such a record. The word of the field that came at that position; or, at -1, how many have come.
+LATE_KEY_AT: Final = Op("late_key_at", (RECORD, INT), INT, READS)
 HAS_CODE: Final = Op("has_code", (FUNCTION,), LOGICAL)  # aux: Function
 
 # At an address that a search of a table gave.
 LOAD_ENTRY: Final = Op("load_entry", (BITS,), ANY, READS)
+LOAD_ENTRY_KEY: Final = Op("load_entry_key", (BITS,), ANY, READS)  # in the native lanes
 STORE_ENTRY: Final = Op("store_entry", (BITS, ANY), 0, WRITES)
 # aux: the Form of a numeral; operands: its integers.
 NUMERAL_FITS: Final = Op("numeral_fits", None, LOGICAL)

@@ -72,6 +72,10 @@ def count_uses(function: Function) -> dict[Value, int]:
     return dict(Counter(used))
 
 
+def is_null(value: Value) -> bool:
+    return value.op is ops.CONSTANT and value.aux is None
+
+
 def homes_in(function: Function) -> dict[Value, Block]:
     return {value: block for block in function.blocks for value in block.phis + block.body}
 

@@ -98,3 +98,12 @@ PIT_WARM uint32_t pit_find_key(Value record, Value key) {
   if (pit_value_is_text(key)) return pit_find_text(record, key);
   return pit_has_kind(key, PIT_ACTOR) ? find_actor(table, key) : 0;
 }
+
+Value pit_entry_count(Value record) {
+  const PitKeyTable *table = pit_record_table(record);
+  return pit_from_int(table ? (int32_t)(pit_table_end(table) - pit_table_entries(table)) : 0);
+}
+
+uint32_t pit_entry_at(Value record, Value position) {
+  return address_of(&pit_table_entries(pit_record_table(record))[pit_to_int(position)].value);
+}

@@ -114,11 +114,23 @@ void pit_table_ensure(Value record) {
   if (!pit_record_table(record)) rebuild(record, record, 0);
 }
 
+/* A record that is copied once is mostly copied again, so a small one loses its gaps first. A message keeps them. */
+PIT_WARM_RARE static void copy_table_slowly(Value copy, Value source) {
+  const PitKeyTable *old = pit_record_table(source);
+  uint32_t count = pit_table_count(old), bytes = table_bytes(old);
+  if (bytes > MOST_CLONED_BYTES || !pit_nursery_has(2 * bytes) || pit_object_is_stone(source)) {
+    return rebuild(copy, source, count);
+  }
+  PIT_ROOTS(&copy, &source);
+  rebuild(source, source, count + 1);
+  pit_table_copy(copy, source);
+}
+
 PIT_WARM void pit_table_copy(Value copy, Value source) {
   const PitKeyTable *old = pit_record_table(source);
   uint32_t bytes = table_bytes(old);
   if (old->shift & PIT_HAS_GAPS || bytes > MOST_CLONED_BYTES || !pit_nursery_has(bytes)) {
-    return rebuild(copy, source, pit_table_count(old));
+    return copy_table_slowly(copy, source);
   }
   PitKeyTable *table = memcpy(pit_nursery_next(), old, bytes);
   table->identity = 0;

@@ -87,6 +87,9 @@ PIT_INLINE uint32_t pit_key_hash(Value stored) {
 uint32_t pit_find_text(Value record, Value text);
 uint32_t pit_find_numeral(Value record, Value code_or_text);
 uint32_t pit_find_key(Value record, Value anything);
+/* For a record that has never lost a key, and has them all in its table. The second gives what a search would. */
+Value pit_entry_count(Value record);
+uint32_t pit_entry_at(Value record, Value position);
 PIT_INLINE Value *pit_found(uint32_t address) { return (Value *)(uintptr_t)address; }
 
 /* The record does not have the key yet. A numeral may come as its code. It gives what a search now would. */

@@ -47,7 +47,8 @@ PIT_WARM_LONG PitAttempt pit_try_pattern(const PitPattern *pattern, const uint8_
         continue;
       } else if (opcode != ANCHOR) {
         return opcode == MATCH ? PIT_MATCHED : PIT_GAVE_UP;
-      } else if (pit_anchor_holds((PitSpan){characters, range.end, false}, argument, position)) {
+      } else if (argument <= TEXT_END ? position == (argument == TEXT_END ? range.end : 0)
+                                      : pit_anchor_holds((PitSpan){characters, range.end, false}, argument, position)) {
         continue;
       }
       if (position > furthest) furthest = position;

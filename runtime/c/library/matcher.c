@@ -4,7 +4,6 @@
 
 #include "library/unicode.h"
 
-enum { TEXT_START, TEXT_END, LINE_START, LINE_END, WORD_EDGE, NOT_WORD_EDGE };
 enum { LOOK_NEGATED = 1, LOOK_BEHIND = 2, LOOK_SKIP_SHIFT = 2 };
 
 #define NO_CHARACTER UINT32_MAX

@@ -86,7 +86,7 @@ PIT_INLINE bool pack(Value *entries, const Value *keys, uint32_t count, uint32_t
   return pit_is_int(tags) && !(magnitudes >> (31 - shift));
 }
 
-PIT_WARM static Value sort_several(Value source, Value key_array) {
+PIT_WARM_LONG static Value sort_several(Value source, Value key_array) {
   uint32_t count = pit_array_length(source), spare_count = count > LONGEST_RUN ? count / 2 : 0;
   Value result;
   {

@@ -8,7 +8,7 @@ from toolchain.streamline.analysis import facts, merges, origins, rules
 from toolchain.streamline.dictionaries import dense
 from toolchain.streamline.objects import flattening, layouts
 from toolchain.streamline.reuse import owners
-from toolchain.streamline.specialise import fields_by_key, keyed, records, shapes
+from toolchain.streamline.specialise import fields_by_key, keyed, records, shapes, walks
 from toolchain.streamline.texts import numerals, templates
 
 VECTORS = """def Vec = {}
@@ -298,7 +298,16 @@ CLAIMS = {
         for (var i = 0; i < 99; i++) arrfor(COSTS, cost => arrfor(array(cost), key => { n ^= cost[key] }))
         print(n)""",
         lacks("get_index"),
-        replacing(keyed, "_position_in_keys", lambda *_: None),
+        replacing(keyed, "_element_of_keys", lambda *_: None),
+    ),
+    "a loop over a dictionary lists no keys and seeks none": Claim(
+        """def counts = {}
+        var n = 0
+        arrfor(array(lower("ASH ELM OAK"), " "), word => { counts[word] = length(word) })
+        for (var i = 0; i < 99; i++) arrfor(array(counts), key => { n ^= counts[key] })
+        print(n)""",
+        lambda program: hot_ops(program)["entry_at"] and lacks("dictionary_keys", "keys", "stored_keys")(program),
+        replacing(walks, "_needs_no_list", lambda *_: False),
     ),
     "an actor that may be one of many keeps its dictionary small": Claim(
         """def seen = {}

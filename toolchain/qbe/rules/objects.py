@@ -87,6 +87,14 @@ def _list_late_key(context: Context, value: Value) -> None:
     context.store(context.word(value.args[1]), place, "b")
 
 
+@rule(unchecked.LATE_KEY_AT)
+def _late_key_at(context: Context, value: Value) -> Temp:
+    record, position = value.args
+    place = context.binary("add", context.word(record), context.binary("sar", context.word(position), 1))
+    order = (value.aux.words - value.aux.order_words) * context.word_bytes - encoding.POINTER_TAG
+    return context.emit("loadub", context.address(place, order + 1))
+
+
 @rule(ops.NEW_CELL)
 def _new_cell(context: Context, value: Value) -> Temp:
     cell = _allocate(context, 2)

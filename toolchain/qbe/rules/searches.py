@@ -1,4 +1,4 @@
-"""Searching a record's table, and adding a numeral, without a call in the console's hot code.
+"""Searching or going through a record's table, and adding a numeral, without a call in the console's hot code.
 
 runtime/c/core/lookup.c and table.c do the same.
 """
@@ -9,7 +9,15 @@ from typing import Final
 from toolchain.layout import encoding
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.ir import Value
-from toolchain.mcode.primitives.tables import ADD_KEY, FIND_KEY, FIND_NUMERAL, FIND_TEXT
+from toolchain.mcode.primitives.tables import (
+    ADD_KEY,
+    ENTRY_AT,
+    ENTRY_COUNT,
+    FIND_KEY,
+    FIND_NUMERAL,
+    FIND_TEXT,
+    KEY_TEXT,
+)
 from toolchain.mcode.primitives.texts import CONCAT_ALL, COPY_TEXT, JOIN_TEXTS, SPLICE_TEXT
 from toolchain.mcode.unchecked import TEXT_HASH_WORD
 from toolchain.qbe.builder import Comparison, Join
@@ -23,6 +31,23 @@ _LEAST_RUNS: Final = 8  # a search often lies behind several tests, so its weigh
 _COLLISIONS: Final = 0.3  # of probes
 
 
+def _table_of(context: Context, record: Value, otherwise: Block | None) -> Operand:
+    header = context.header(record)
+    if otherwise:
+        context.require(Comparison("ne", context.binary("and", header, encoding.POINTER_TAG)), otherwise)
+    return context.binary("and", header, encoding.STONE - 1 & ~encoding.POINTER_TAG)
+
+
+def _shift_of(context: Context, table: Operand) -> Operand:
+    """Masked once here, or else the back end would do so at each use."""
+    return context.binary("and", context.emit("loadub", context.address(table, encoding.TABLE_SHIFT_OFFSET)), 31)
+
+
+def _half_of_slots(context: Context, table: Operand) -> Operand:
+    """Those of its index, which takes four times as many bytes."""
+    return context.binary("shr", encoding.signed(1 << 31), _shift_of(context, table))
+
+
 class _Search:
     def __init__(self, context: Context, value: Value, absences: float = 0.4) -> None:
         self.context = context
@@ -30,19 +55,10 @@ class _Search:
         self.key = context.word(value.args[1])
         self.found = Join(context, "w")
         self.absent = context.new_block(absences)
-        self.table = self.table_of(value.args[0], self.absent)
-
-    def table_of(self, record: Value, otherwise: Block) -> Operand:
-        context = self.context
-        header = context.header(record)
-        context.require(Comparison("ne", context.binary("and", header, encoding.POINTER_TAG)), otherwise)
-        return context.binary("and", header, encoding.STONE - 1 & ~encoding.POINTER_TAG)
+        self.table = _table_of(context, value.args[0], self.absent)
 
     def shift(self) -> Operand:
-        """Masked once here, or else the back end would do so at each use."""
-        context = self.context
-        byte = context.emit("loadub", context.address(self.table, encoding.TABLE_SHIFT_OFFSET))
-        return context.binary("and", byte, 31)
+        return _shift_of(self.context, self.table)
 
     def hash_of_text(self, otherwise: Block) -> Temp:
         context = self.context
@@ -128,7 +144,7 @@ def _find_key(context: Context, value: Value) -> Temp | None:
         context.require(Comparison("ne", search.key, encoding.NULL), search.absent)
     identity = Join(context, "w")
     has_none = context.new_block(0.1)
-    identity.arrive(context.load(context.address(search.table_of(key, has_none), encoding.TABLE_IDENTITY_OFFSET)))
+    identity.arrive(context.load(context.address(_table_of(context, key, has_none), encoding.TABLE_IDENTITY_OFFSET)))
     context.enter(has_none)
     search.probe_until_settled(identity.finish(search.key))
     return search.finish(context.cold_block())
@@ -155,6 +171,43 @@ def _find_text(context: Context, value: Value) -> Temp | None:
     call = context.new_block(0.5)
     search.probe(context.binary("shr", search.hash_of_text(call), search.shift()), call)
     return search.finish(call)
+
+
+@rule(ENTRY_COUNT)
+def _entry_count(context: Context, value: Value) -> Temp | None:
+    if not _pays(context):
+        return call_primitive(context, value)
+    count, has_none = Join(context, "w"), context.new_block(0.2)
+    table = _table_of(context, value.args[0], has_none)
+    end = context.load(context.address(table, encoding.TABLE_END_OFFSET))
+    words = context.binary("sub", context.binary("shr", end, 2), _half_of_slots(context, table))
+    count.arrive(context.binary("sub", words, encoding.TABLE_INDEX_OFFSET // 4))  # two to an entry, so it is tagged
+    context.enter(has_none)
+    return count.finish(0)
+
+
+@rule(ENTRY_AT)
+def _entry_at(context: Context, value: Value) -> Operand | None:
+    if not _pays(context):
+        return call_primitive(context, value)
+    table = _table_of(context, value.args[0], None)
+    words = context.binary("add", context.word(value.args[1]), _half_of_slots(context, table))
+    entry = context.binary("add", table, context.binary("shl", words, 2))
+    return context.binary("add", entry, encoding.TABLE_INDEX_OFFSET + context.word_bytes)
+
+
+@rule(KEY_TEXT)
+def _key_text(context: Context, value: Value) -> Temp | None:
+    key = value.args[0]
+    if not _pays(context) or not key.kinds & kinds.TEXT or key.op is ops.PHI:
+        return call_primitive(context, value)
+    text, call = Join(context, "w", pointer=True), context.new_block(0.2)
+    context.require(Comparison("ne", context.binary("and", context.word(key), encoding.POINTER_TAG)), call, 0.8)
+    text.arrive(context.word(key))
+    context.enter(call)
+    spelled = call_primitive(context, value)
+    assert spelled
+    return text.finish(spelled)
 
 
 @rule(ADD_KEY)

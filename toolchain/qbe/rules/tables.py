@@ -15,6 +15,11 @@ def _load_entry(context: Context, value: Value) -> Temp:
     return context.load_value(value, context.widen(context.word(value.args[0])))
 
 
+@rule(unchecked.LOAD_ENTRY_KEY)
+def _load_entry_key(context: Context, value: Value) -> Temp:
+    return context.load_value(value, context.address(context.word(value.args[0]), -context.word_bytes))
+
+
 @rule(unchecked.STORE_ENTRY)
 def _store_entry(context: Context, value: Value) -> None:
     address, stored = value.args

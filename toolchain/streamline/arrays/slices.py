@@ -15,7 +15,7 @@ from toolchain.mcode.ir import Block, Function, Value, constant
 from toolchain.streamline.analysis.bounds import is_sure_element
 from toolchain.streamline.analysis.origins import CHANGED, ESCAPED
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.edit import Rewriter, Use, blocks_after, find_uses, homes_in, new_phi
+from toolchain.streamline.edit import Rewriter, Use, blocks_after, find_uses, homes_in, is_null, new_phi
 from toolchain.streamline.forwarding import may_change
 from toolchain.streamline.tidy import tidy
 
@@ -51,10 +51,6 @@ def skip_slices(solver: Solver, function: Function) -> None:
         tidy(function)
 
 
-def _is_null(value: Value) -> bool:
-    return value.op is ops.CONSTANT and value.aux is None
-
-
 class _Plan:
     """An array that a library function gives is mostly merged with null, so both sorts go through phis."""
 
@@ -70,7 +66,7 @@ class _Plan:
         }
         for block in function.dominators().order if self.slices else ():
             for phi in block.phis:
-                if all(arg in self.slices or _is_null(arg) for arg in phi.args):
+                if all(arg in self.slices or is_null(arg) for arg in phi.args):
                     self.slices[phi] = [source for arg in phi.args for source in self.slices.get(arg, ())]
         self._drop_slices([each for each in self.slices if not self._can_wait(each)])
 
@@ -79,7 +75,7 @@ class _Plan:
         names = join.args[:1]
         for name in names:
             if name.op is ops.PHI and len(names) < _MOST_MERGED:
-                names += [arg for arg in dict.fromkeys(name.args) if not _is_null(arg)]
+                names += [arg for arg in dict.fromkeys(name.args) if not is_null(arg)]
             elif name.op not in _MAKERS:
                 return []
         block = self.homes[join]

@@ -14,7 +14,7 @@ from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.reuse.copies import few_elements_of
 from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.specialise.context import Specialiser
-from toolchain.streamline.specialise.keyed import get_by_key, set_by_key
+from toolchain.streamline.specialise.keyed import get_by_key, key_in_walk, set_by_key
 from toolchain.streamline.specialise.texts import Text
 
 _FIRST_ROOM: Final = 4  # elements
@@ -116,6 +116,8 @@ def get_index(context: Specialiser, value: Value) -> Value | None:
     receiver, index = context.facts_of(value)
     if _is_by_key(receiver, index):
         return get_by_key(context, value)
+    if walk := context.walk_in_place_of(value.args[0]):
+        return key_in_walk(context, walk, value)
     if not (receiver.kinds & k.ARRAY and index.kinds & k.INT):
         return context.give_up(value, _why_not(receiver, index))
     proved = _is_proved(context, value)
@@ -350,6 +352,8 @@ def init_element(context: Specialiser, value: Value) -> Value | None:
 
 
 def length(context: Specialiser, value: Value) -> Value | None:
+    if context.walk_in_place_of(value.args[0]):
+        return value.args[0]
     (fact,) = context.facts_of(value)
     kind = fact.kinds & k.ARRAY or fact.kinds & k.TEXT
     if not kind or (fact.kinds != kind and not context.guards_pay):

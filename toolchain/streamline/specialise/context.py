@@ -20,6 +20,7 @@ from toolchain.streamline.nulls import REQUIRE
 from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.sharing.memory import Callees, Memory
 from toolchain.streamline.specialise.sums import Trees
+from toolchain.streamline.specialise.walks import Walk, find_walks
 from toolchain.streamline.texts.shared_appends import SharedAppends
 
 
@@ -54,6 +55,7 @@ class Specialiser(Folder):
             if following.op is REQUIRE and following.args[0] is value
         }
         self.fills = find_fills(self.solver, function)
+        self.walks = {} if knowledge.for_interpreter else find_walks(self.solver, knowledge.layouts, function)
         self.pushes_from = _pushes_in_a_row(function)
         for value in (*function.parameters, *(phi for block in function.blocks for phi in block.phis)):
             self.describe(value, self.fact_of(value))
@@ -80,6 +82,11 @@ class Specialiser(Folder):
     def guards_pay(self) -> bool:
         """Code that runs once, or is cold, is smaller, and quicker to compile, as calls."""
         return self.original not in self.once and not self.original.cold and not self.knowledge.for_interpreter
+
+    def walk_in_place_of(self, keys: Value) -> Walk | None:
+        """If that list of keys is never made. Their number then stands for it."""
+        walk = self.walks.get(keys)
+        return walk if walk and not walk.needs_list else None
 
     def generic(self, value: Value, writes: int = 0) -> Value:
         """Emit the operation as it was."""
@@ -116,6 +123,11 @@ class Specialiser(Folder):
     def require_kind(self, fallback: Fallback, value: Value, fact: Fact, wanted: int) -> None:
         if fact.kinds & ~wanted:
             fallback.require(self.is_kind(value, fact.kinds, wanted))
+
+    def require_not_null(self, fallback: Fallback, value: Value, fact: Fact) -> None:
+        """Unlike a test of its kind, this does not rely on what else the value may be."""
+        if fact.kinds & k.NULL:
+            fallback.require(self.emit(ops.SAME, [value, constant(None)]), expected=False)
 
     def require_writable(self, fallback: Fallback, target: Value, origins: list[Origin]) -> None:
         if any(origin.marks & STONE for origin in origins):

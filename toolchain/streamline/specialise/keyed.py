@@ -13,6 +13,7 @@ from toolchain.mcode.constants import Bits, Marker, Shape, StaticArray
 from toolchain.mcode.ir import Block, Value, constant
 from toolchain.mcode.primitives import tables
 from toolchain.mcode.unchecked import Slot
+from toolchain.streamline.analysis.facts import NULL, join
 from toolchain.streamline.analysis.origins import CHANGED, COMPARED, Origin
 from toolchain.streamline.edit import Fallback, identity
 from toolchain.streamline.sharing import memory as places
@@ -27,6 +28,7 @@ from toolchain.streamline.specialise.shapes import (
     may_spill,
     require_occupied,
 )
+from toolchain.streamline.specialise.walks import Walk
 
 _REASON: Final = "the key is computed, and records of many shapes come here, so it is looked up at run time"
 _IN_TABLE: Final = "the key is computed, so it is looked up in a hash table"
@@ -92,6 +94,14 @@ class _Access:
         arms += absent.arms if absent is not self.slow else []
         return context.merge([(context.block, result), *arms, *self.slow.arms])
 
+    def emit_in_walk(self, in_field: Step, in_table: Step) -> Value | None:
+        """As `emit`, if the key is known to be there, by its position. Otherwise it emits nothing."""
+        element = _element_of_keys(self.context, self.value)
+        walk = self.context.walks.get(element.args[0]) if element else None
+        if not (element and walk):
+            return None
+        return (in_field if walk.layout.keys else in_table)(walk.emit_place(self.context, element.args[1]))
+
     def _find(self, absent: Fallback) -> Value:
         if self.is_numeral:
             code = self.key.args[0]
@@ -142,9 +152,9 @@ def _are_same(context: Specialiser, first: Value, second: Value) -> bool:
     return True
 
 
-def _position_in_keys(context: Specialiser, read: Value) -> Value | None:
-    """The `i` of `r[array(r)[i]]`, if that list is as it was made, and `i` is inside it."""
-    record, key = read.args
+def _element_of_keys(context: Specialiser, access: Value) -> Value | None:
+    """The `array(r)[i]` of `r[array(r)[i]]`, if that list is as it was made, and `i` is inside it."""
+    record, key = access.args[:2]
     element = key.args[0] if key.op is tables.KEY_TEXT else key
     if (
         element.op is not ops.GET_INDEX
@@ -152,17 +162,18 @@ def _position_in_keys(context: Specialiser, read: Value) -> Value | None:
         or context.fact_of(element).kinds & k.NULL
     ):
         return None
-    keys, position = element.args
+    walk = context.walks.get(element.args[0])
+    keys = walk.listing if walk else element.args[0]
     if keys.op not in (ops.KEYS, tables.STORED_KEYS) or not _are_same(context, keys.args[0], record):
         return None
-    return None if context.origins.made_by(keys, k.ARRAY).marks & CHANGED else position
+    return None if context.origins.made_by(keys, k.ARRAY).marks & CHANGED else element
 
 
 def _get_by_position(context: Specialiser, read: Value) -> Value | None:
     """A loop over a record's keys needs no search, if its fields lie in the order that they are listed in."""
-    position = _position_in_keys(context, read)
+    element = _element_of_keys(context, read)
     receiver = context.facts_of(read)[0]
-    if not position or receiver.kinds != k.RECORD:
+    if not element or receiver.kinds != k.RECORD:
         return None
     origins = context.origins.among(receiver, k.RECORD)
     for origin in origins:
@@ -172,8 +183,15 @@ def _get_by_position(context: Specialiser, read: Value) -> Value | None:
             return None
     names = dict.fromkeys(key for origin in origins for key in context.knowledge.layouts[origin].keys)
     first_field = Slot(1, context.memory.of(origins, *names, places.ANY_FIELD))
-    found = context.emit(unchecked.LOAD_ELEMENT, [read.args[0], position], first_field)
+    found = context.emit(unchecked.LOAD_ELEMENT, [read.args[0], element.args[1]], first_field)
     return context.describe(found, context.fact_of(read))
+
+
+def key_in_walk(context: Specialiser, walk: Walk, read: Value) -> Value | None:
+    no_list = context.giving_null()
+    context.require_not_null(no_list, read.args[0], context.facts_of(read)[0])
+    key = walk.emit_key(context, read.args[1], context.knowledge.key_lists)
+    return no_list.join(context.describe(key, context.fact_of(read)))
 
 
 def get_by_key(context: Specialiser, value: Value) -> Value | None:
@@ -184,7 +202,9 @@ def get_by_key(context: Specialiser, value: Value) -> Value | None:
     def load_entry(found: Value) -> Value:
         return context.describe(context.emit(unchecked.LOAD_ENTRY, [found]), context.fact_of(value))
 
-    return access.emit(access.load_field, load_entry, lambda: constant(None))
+    return access.emit_in_walk(access.load_slot, load_entry) or access.emit(
+        access.load_field, load_entry, lambda: constant(None)
+    )
 
 
 def has_key(context: Specialiser, value: Value) -> Value | None:
@@ -251,6 +271,11 @@ def _is_dictionary(context: Specialiser, origin: Origin) -> bool:
 
 def list_keys(context: Specialiser, value: Value) -> Value | None:
     """Where nothing can tell, the keys of a record that never gains or loses any are a constant."""
+    if walk := context.walk_in_place_of(value):
+        lengths = context.origins.made_by(value, k.ARRAY).length.fact
+        for merge in walk.merges:
+            context.describe(merge, join(lengths, NULL))
+        return context.describe(walk.emit_count(context), lengths)
     (receiver,) = context.facts_of(value)
     origins = context.origins.among(receiver, k.RECORD)
     if origins and context.guards_pay and all(_is_dictionary(context, origin) for origin in origins):

@@ -137,7 +137,11 @@ def _whole_or_leave(context: Specialiser, value: Value, way_out: Fallback) -> Va
 
 
 def require(context: Specialiser, value: Value) -> None:
-    context.require_kind(context.early_failure(value), value.args[0], context.facts_of(value)[0], ~k.NULL & k.ANY)
+    (fact,) = context.facts_of(value)
+    if context.walk_in_place_of(value.args[0]):
+        context.require_not_null(context.early_failure(value), value.args[0], fact)
+    else:
+        context.require_kind(context.early_failure(value), value.args[0], fact, ~k.NULL & k.ANY)
 
 
 def order(context: Specialiser, value: Value) -> Value | None:

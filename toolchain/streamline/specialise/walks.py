@@ -1,0 +1,99 @@
+"""Go through a dictionary's keys where they lie, with no list of them and no search for their values.
+
+A record that never loses a key keeps each at one position for good. So the list that `array(r)` would give is told by
+its length alone, whatever is added to the record afterwards.
+"""
+
+from typing import NamedTuple
+
+from toolchain.mcode import kinds as k
+from toolchain.mcode import ops, unchecked
+from toolchain.mcode.constants import Constant, Shape, StaticArray
+from toolchain.mcode.ir import Function, Value, constant
+from toolchain.mcode.primitives import tables
+from toolchain.mcode.unchecked import Slot
+from toolchain.streamline.analysis.bounds import is_sure_element
+from toolchain.streamline.analysis.origins import CHANGED, DELETED, ESCAPED, Origin
+from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.edit import Rewriter, find_uses, homes_in, is_null
+from toolchain.streamline.nulls import REQUIRE
+
+
+class Walk(NamedTuple):
+    listing: Value
+    merges: list[Value]  # phis of that and null, as `array` gives for what may be no record
+    layout: Shape  # it has no keys, so that all are in the table, or else lists its late keys itself
+    needs_list: bool
+
+    @property
+    def record(self) -> Value:
+        return self.listing.args[0]
+
+    def emit_count(self, rewriter: Rewriter) -> Value:
+        if not self.layout.keys:
+            return rewriter.emit(tables.ENTRY_COUNT, [self.record])
+        return self.emit_place(rewriter, constant(-1))
+
+    def emit_place(self, rewriter: Rewriter, position: Value) -> Value:
+        """The address of the key's value in the table, or else the word of its field."""
+        if not self.layout.keys:
+            return rewriter.emit(tables.ENTRY_AT, [self.record, position])
+        return rewriter.emit(unchecked.LATE_KEY_AT, [self.record, position], self.layout)
+
+    def emit_key(self, rewriter: Rewriter, position: Value, lists: dict[tuple[Constant, ...], StaticArray]) -> Value:
+        place, keys = self.emit_place(rewriter, position), self.layout.keys
+        if keys:
+            names = constant(lists.setdefault(keys, StaticArray(list(keys))))
+            by_word = Slot(unchecked.ELEMENTS_WORD - self.layout.word_of(keys[0]), 0)
+            return rewriter.emit(unchecked.LOAD_ELEMENT, [names, place], by_word)
+        stored = rewriter.emit(unchecked.LOAD_ENTRY_KEY, [place])
+        return rewriter.emit(tables.KEY_TEXT, [stored]) if self.listing.op is ops.KEYS else stored
+
+
+def find_walks(solver: Solver, layouts: dict[Origin, Shape], function: Function) -> dict[Value, Walk]:
+    """By the operation that lists the keys, and by each of its merges."""
+    listings = {
+        value: layout
+        for value in function.values()
+        if value.op in (ops.KEYS, tables.STORED_KEYS) and (layout := _shared_layout(solver, layouts, value))
+    }
+    if not listings:
+        return {}
+    uses, homes = find_uses(function), homes_in(function)
+    walks: dict[Value, Walk] = {}
+    for listing, layout in listings.items():
+        made_in = homes.get(listing.args[0], function.blocks[0])
+        merges = [
+            user
+            for _, user in uses[listing]
+            if user and user.op is ops.PHI and all(arg is listing or is_null(arg) for arg in user.args)
+            if made_in is not homes[user] and function.dominators().dominates(made_in, homes[user])
+        ]
+        names = [listing, *merges]
+        others = [
+            user for name in names for home, user in uses[name] if home in solver.live_blocks and user not in merges
+        ]
+        walk = Walk(listing, merges, layout, not all(user and _needs_no_list(solver, user) for user in others))
+        walks |= dict.fromkeys(names, walk)
+    return walks
+
+
+def _needs_no_list(solver: Solver, user: Value) -> bool:
+    if user.op is ops.SAME:
+        return any(map(is_null, user.args))
+    return user.op in (ops.LENGTH, REQUIRE) or is_sure_element(solver, user)
+
+
+def _shared_layout(solver: Solver, layouts: dict[Origin, Shape], listing: Value) -> Shape | None:
+    node = solver.nodes.get(listing)
+    if not node or node.args[0].fact.kinds != k.RECORD or solver.origins.made_by(listing, k.ARRAY).marks & CHANGED:
+        return None
+    found = {_lasting_layout(layouts, origin) for origin in solver.origins.among(node.args[0].fact, k.RECORD)}
+    return found.pop() if len(found) == 1 else None
+
+
+def _lasting_layout(layouts: dict[Origin, Shape], origin: Origin) -> Shape | None:
+    layout = layouts.get(origin)
+    if not (origin.maker and layout) or layout.is_reusable or origin.deleted or origin.marks & (DELETED | ESCAPED):
+        return None
+    return layout if not layout.keys or (layout.order_words and not layout.early_keys) else None
