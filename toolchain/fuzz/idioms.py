@@ -264,7 +264,7 @@ _DICTIONARIES += [
         let="K:name",
         repeats=9,
     )
-    for key in ("#text", "text(I * #small)", '["a", "b", "of", "z"][#int & 3]')
+    for key in ("#text", "text(I * #small)", '["a", "b", "of", "z"][#int & 3]', "{x: I}")
     for aside in ("D[K] = #any", "D[#word] = I", "delete D[K]", "D = record(D)")
 ]
 _QUEUES = [

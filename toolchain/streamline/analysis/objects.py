@@ -371,7 +371,7 @@ def delete_key(solver: Solver, node: Node) -> Fact:
     receiver, index = (arg.fact for arg in node.args)
     solver.mark(receiver, marks.KEYED | marks.CHANGED)
     solver.mark(index, marks.COMPARED)
-    for key in _possible_keys(solver, solver.origins.restrict(index, k.TEXT)):
+    for key in _possible_keys(solver, index):
         if key is None:
             solver.mark(receiver, marks.DELETED)
             continue
