@@ -73,6 +73,13 @@ PLANTS = {
     "walk-outlives-delete": Plant(
         "streamline/specialise/walks.py", "origin.deleted or origin.marks & (DELETED | ESCAPED)", "False"
     ),
+    "copy-forgets-order": Plant("streamline/objects/layouts.py", "kin.get(origin, [origin])", "[origin]"),
+    "merged-from-slots": Plant("streamline/objects/families.py", "not each.bit & fixed and ", ""),
+    "case-keeps-alphabet": Plant(
+        "streamline/analysis/texts.py",
+        "integers(0, LAST_ASCII if point.high <= LAST_ASCII else node.value.op.high)",
+        "integers(point.low, point.high)",
+    ),
     "fused-past-a-write": Plant("streamline/loops/fusion.py", "if not self._may_swap(moved, passed) or ", "if "),
     "changed-tuple-taken-apart": Plant(
         "streamline/objects/tuples.py", "unwanted: int = CHANGED | COMPARED", "unwanted: int = COMPARED"

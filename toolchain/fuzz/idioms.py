@@ -267,6 +267,29 @@ _DICTIONARIES += [
     for key in ("#text", "text(I * #small)", '["a", "b", "of", "z"][#int & 3]', "{x: I}")
     for aside in ("D[K] = #any", "D[#word] = I", "delete D[K]", "D = record(D)")
 ]
+_DICTIONARIES += [
+    Rule(  # it gains and loses named keys between copies
+        f"D = {start}\nS = [D]\nfor (I = 0; I < 9; I++) {{\nD = record(S[#int & I])\n"
+        f'D[["a", "b", "of", "z"][#int & 3]] = #any\nif (#bool) {aside}\nS[] = D\n}}\nprint({shown})',
+        0.15,
+        new="D:any S:any I:int",
+        repeats=9,
+    )
+    for start in ("{}", "{x: 1, b: 2}")
+    for aside in ("delete D.of", 'delete D[["a", "b"][I & 1]]', "D.y = I", "D = record({z: 0}, D)", "stone(D)")
+    for shown in ("S", 'D.a, "z" in S[4], array(D)')
+]
+_DICTIONARIES += [
+    Rule(  # its keys keep to one alphabet, but not those that are sought
+        f"D = {{}}\nA = {words}\nS = []\nfor (I = 0; I < 40; I++) {{\nD[{key}] = I\n"
+        'S[] = D["`az{AZ/09"[#int & 7]]\n}\nprint(S, D[#letter])',
+        0.2,
+        new="D:any A:any S:any I:int",
+        repeats=40,
+    )
+    for words in ('["az", "za"]', '["AZ", "ZA"]', '["09", "90"]', '["az", "A0"]')
+    for key in ("A[#int & 1][I & 1]", "upper(A[I & 1][#int & 1])", "lower(A[I & 1][#int & 1])")
+]
 _QUEUES = [
     Rule(
         f"A = array(#many, J => J #operator #small)\nS = []\nfor (I = 0; I < 20; I++) {{\nS[] = A[#slot]\n{use}\n"

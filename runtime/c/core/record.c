@@ -234,18 +234,46 @@ static Value add_fields(Value record, Value more) {
   return record;
 }
 
-PIT_WARM Value pit_copy_record(Value source) {
+PIT_INLINE Value fill_clone(Value copy, Value source, const PitShape *shape, uint32_t words) {
+  pit_words(copy)[0] = (Value)(uintptr_t)shape;
+  while (--words) pit_words(copy)[words] = pit_words(source)[words];
+  return copy;
+}
+
+__attribute__((noinline)) static Value clone_slowly(Value source, const PitShape *shape) {
+  PIT_ROOTS(&source);
+  Value copy = pit_allocate(shape->words * sizeof(Value));
+  return fill_clone(copy, source, shape, shape->words);
+}
+
+PIT_WARM Value pit_clone_record(Value source) {
+  const PitShape *shape = pit_header_shape(pit_header(source));
+  uint32_t words = shape->words;
+  if (PIT_RARELY(!pit_nursery_has(words * sizeof(Value)))) return clone_slowly(source, shape);
+  return fill_clone(pit_nursery_take(words * sizeof(Value)), source, shape, words);
+}
+
+PIT_WARM_RARE static Value copy_any_record(Value source) {
   Value copy = PIT_NULL;
   PIT_ROOTS(&source, &copy);
-  const PitShape *shape = pit_header_shape(pit_header(source));
-  if (PIT_RARELY(pit_order_words(shape))) { /* it came in a message, and its copy may gain any key */
+  if (pit_order_words(pit_header_shape(pit_header(source)))) { /* it came in a message, and its copy may gain any key */
     copy = pit_meme(pit_record_prototype(source));
     return add_fields(copy, source);
   }
-  copy = pit_allocate(shape->words * sizeof(Value));
-  pit_words(copy)[0] = (Value)(uintptr_t)shape;
-  for (uint32_t word = 1; word < shape->words; word++) pit_words(copy)[word] = pit_words(source)[word];
+  copy = pit_clone_record(source);
   if (pit_record_table(source)) pit_table_copy(copy, source);
+  return copy;
+}
+
+PIT_WARM Value pit_copy_record(Value source) {
+  const PitKeyTable *table = pit_record_table(source);
+  if (!table) return copy_any_record(source);
+  const PitShape *shape = (const PitShape *)(uintptr_t)table->shape;
+  uint32_t words = shape->words, bytes = pit_table_bytes(table);
+  bool is_simple = !pit_order_words(shape) && pit_table_is_snug(table);
+  if (PIT_RARELY(!is_simple || !pit_nursery_has(words * sizeof(Value) + bytes))) return copy_any_record(source);
+  Value copy = fill_clone(pit_nursery_take(words * sizeof(Value)), source, shape, words);
+  pit_words(copy)[0] = pit_take_table_copy(table);
   return copy;
 }
 
@@ -296,12 +324,15 @@ PIT_WARM static Value list_shape_keys(Value record, const PitShape *shape) {
   return pit_take_array(count);
 }
 
-PIT_WARM static Value list_gained_keys(Value record, const PitShape *shape) {
-  if (PIT_RARELY(pit_early_count(shape) || !pit_nursery_has(sizeof(PitArray) + shape->words * sizeof(Value)))) {
-    return list_any_keys(record);
-  }
+PIT_WARM_LONG Value pit_gained_keys(Value record) {
+  const PitShape *shape = pit_header_shape(pit_header(record));
+  if (PIT_RARELY(!pit_nursery_has(sizeof(PitArray) + shape->words * sizeof(Value)))) return list_any_keys(record);
+  const uint8_t *order = pit_order_of(record, shape);
+  uint32_t early = pit_early_count(shape);
+  const uint32_t *ranks = early ? pit_ranks_of(shape) : NULL;
   Value *first = next_elements();
-  return pit_take_array((uint32_t)(list_late_keys(pit_order_of(record, shape), shape, first) - first));
+  for (uint32_t rank = 0; rank < early; rank++) first[rank] = shape->keys[ranks ? ranks[rank] : rank];
+  return pit_take_array((uint32_t)(list_late_keys(order, shape, first + early) - first));
 }
 
 PIT_WARM static Value list_keys_with_table(Value record, const PitKeyTable *table) {
@@ -320,7 +351,7 @@ PIT_WARM_LONG Value pit_stored_keys(Value record) {
   uint32_t header = pit_header(record);
   if (header & 1) return list_keys_with_table(record, pit_sure_table(header));
   const PitShape *shape = pit_header_shape(header);
-  return pit_order_words(shape) ? list_gained_keys(record, shape) : list_shape_keys(record, shape);
+  return pit_order_words(shape) ? pit_gained_keys(record) : list_shape_keys(record, shape);
 }
 
 PIT_WARM static Value spell_numerals(Value keys) {

@@ -27,11 +27,15 @@ PIT_INLINE uint32_t pit_key_count(const PitShape *shape) {
 }
 PIT_INLINE uint32_t pit_early_count(const PitShape *shape) { return pit_key_count(shape) - shape->late_keys; }
 
-PIT_INLINE uint32_t pit_position_by_rank(const PitShape *shape, uint32_t rank) {
+PIT_INLINE const uint32_t *pit_ranks_of(const PitShape *shape) {
   uint32_t count = pit_key_count(shape);
-  if (!(shape->flags & PIT_HAS_RANKS)) return rank;
-  uint32_t index_words = count > PIT_SHAPE_LINEAR_KEYS ? 2 + (UINT32_MAX >> shape->keys[count]) : 0;
-  return shape->keys[count + index_words + rank];
+  if (!(shape->flags & PIT_HAS_RANKS)) return NULL;
+  return shape->keys + count + (count > PIT_SHAPE_LINEAR_KEYS ? 2 + (UINT32_MAX >> shape->keys[count]) : 0);
+}
+
+PIT_INLINE uint32_t pit_position_by_rank(const PitShape *shape, uint32_t rank) {
+  const uint32_t *ranks = pit_ranks_of(shape);
+  return ranks ? ranks[rank] : rank;
 }
 
 PIT_INLINE bool pit_value_is_record(Value value) { return pit_is_pointer(value) && !(pit_header(value) & 2); }

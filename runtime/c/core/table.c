@@ -3,20 +3,18 @@
 
 #include "core/array.h"
 #include "core/numerals.h"
-#include "platform.h"
 
 #define FIRST_CAPACITY 4
 #define FIRST_SHIFT 29
 #define FIRST_INDEX_BYTES (sizeof(Value) / 2 << (32 - FIRST_SHIFT))
 #define FEW_KEYS 8
+#define SNUG_SPARE_KEYS 2
 #define MOST_DOUBLED_KEYS 256
 #ifdef PIT_GBA
 #define MOST_KEYS 24576 /* so that a slot has 16 bits. Memory runs out long before. */
 #else
 #define MOST_KEYS (1u << 23)
 #endif
-/* A copy of a larger table gets only the room that it needs. */
-#define MOST_CLONED_BYTES 512
 /* An index is at most half full up to this many keys, and three quarters full beyond. */
 #define MOST_SPARSE_KEYS 1024
 /* Identities only spread keys out, so they may repeat. They are as far apart as the codes of 1, 2 and 3. */
@@ -24,10 +22,6 @@
 
 static uint32_t last_identity;
 Value (*pit_spell_key)(Value key);
-
-PIT_INLINE uint32_t table_bytes(const PitKeyTable *table) {
-  return ((uint32_t)table->header >> PIT_SIZE_SHIFT) * (uint32_t)sizeof(Value);
-}
 
 PIT_INLINE void write_slot(PitKeyTable *table, uint32_t shift, uint32_t slot, uint32_t contents) {
   void *slots = table->index;
@@ -114,32 +108,27 @@ void pit_table_ensure(Value record) {
   if (!pit_record_table(record)) rebuild(record, record, 0);
 }
 
-/* A record that is copied once is mostly copied again, so a small one loses its gaps first. A message keeps them. */
+/* A record that is copied once is mostly copied again, so a small table is made snug first. A message's is left. */
 PIT_WARM_RARE static void copy_table_slowly(Value copy, Value source) {
   const PitKeyTable *old = pit_record_table(source);
-  uint32_t count = pit_table_count(old), bytes = table_bytes(old);
-  if (bytes > MOST_CLONED_BYTES || !pit_nursery_has(2 * bytes) || pit_object_is_stone(source)) {
+  uint32_t count = pit_table_count(old), bytes = pit_table_bytes(old);
+  if (bytes > PIT_MOST_CLONED_BYTES || !pit_nursery_has(2 * bytes) || pit_object_is_stone(source)) {
     return rebuild(copy, source, count);
   }
   PIT_ROOTS(&copy, &source);
-  rebuild(source, source, count + 1);
+  rebuild(source, source, count + SNUG_SPARE_KEYS);
   pit_table_copy(copy, source);
 }
 
 PIT_WARM void pit_table_copy(Value copy, Value source) {
   const PitKeyTable *old = pit_record_table(source);
-  uint32_t bytes = table_bytes(old);
-  if (old->shift & PIT_HAS_GAPS || bytes > MOST_CLONED_BYTES || !pit_nursery_has(bytes)) {
-    return copy_table_slowly(copy, source);
-  }
-  PitKeyTable *table = memcpy(pit_nursery_next(), old, bytes);
-  table->identity = 0;
-  pit_store(pit_words(copy), pit_nursery_take(bytes));
+  if (!pit_table_is_snug(old) || !pit_nursery_has(pit_table_bytes(old))) return copy_table_slowly(copy, source);
+  pit_store(pit_words(copy), pit_take_table_copy(old));
 }
 
 PIT_WARM void pit_record_reserve(Value record, uint32_t keys) {
   const PitKeyTable *table = pit_record_table(record);
-  if (table ? table->end + keys * sizeof(PitTableEntry) <= table_bytes(table) : !keys) return;
+  if (table ? table->end + keys * sizeof(PitTableEntry) <= pit_table_bytes(table) : !keys) return;
   rebuild(record, record, keys + (table ? (uint32_t)(pit_table_end(table) - pit_table_entries(table)) : 0));
 }
 
@@ -151,7 +140,7 @@ PIT_INLINE uint32_t roomier_capacity(const PitKeyTable *table) {
   return count < FEW_KEYS ? FEW_KEYS : count < 2 * FEW_KEYS ? 4 * FEW_KEYS : pit_next_capacity(count);
 }
 
-PIT_INLINE bool has_room(const PitKeyTable *table) { return table && table->end != table_bytes(table); }
+PIT_INLINE bool has_room(const PitKeyTable *table) { return table && table->end != pit_table_bytes(table); }
 
 /* Most tables stay small, and many last for one frame, so the first one is made with no roots if the nursery has room. */
 PIT_WARM static bool start_table(Value record) {
@@ -216,7 +205,7 @@ __attribute__((noinline)) static uint32_t prepare_and_add(Value record, Value ke
 PIT_WARM_LONG uint32_t pit_add_key(Value record, Value key, Value value) {
   uint32_t header = pit_header(record), hash;
   PitKeyTable *table = pit_sure_table(header);
-  if (!(header & 1) || table->end == table_bytes(table)) return grow_and_add(record, key, value);
+  if (!(header & 1) || table->end == pit_table_bytes(table)) return grow_and_add(record, key, value);
   if (pit_is_int(key)) {
     hash = pit_number_hash(key);
   } else if (pit_is_flat_text(key) && (hash = (uint32_t)pit_words(key)[2]) > 1) {

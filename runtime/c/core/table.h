@@ -7,6 +7,7 @@
 
 #include "core/record.h"
 #include "core/text.h"
+#include "platform.h"
 
 /* A key that programs never see, and that is not in the index. Its value says where a reply to this message goes. */
 #define PIT_REPLY_KEY ((Value)25)
@@ -71,6 +72,28 @@ PIT_INLINE bool pit_entry_is_field(const PitTableEntry *entry) {
   return entry->key != PIT_DELETED && entry->key != PIT_REPLY_KEY;
 }
 
+PIT_INLINE uint32_t pit_table_bytes(const PitKeyTable *table) {
+  return ((uint32_t)table->header >> PIT_SIZE_SHIFT) * (uint32_t)sizeof(Value);
+}
+
+/* A copy of a larger table gets only the room that it needs. */
+#define PIT_MOST_CLONED_BYTES 512
+#define PIT_MOST_CLONED_SPARE_KEYS 8
+
+/* Whether it is worth copying as it is. */
+PIT_INLINE bool pit_table_is_snug(const PitKeyTable *table) {
+  uint32_t bytes = pit_table_bytes(table);
+  bool is_full = bytes - (uint32_t)table->end <= PIT_MOST_CLONED_SPARE_KEYS * sizeof(PitTableEntry);
+  return is_full && bytes <= PIT_MOST_CLONED_BYTES && !(table->shift & PIT_HAS_GAPS);
+}
+
+/* The nursery has room. */
+PIT_INLINE Value pit_take_table_copy(const PitKeyTable *table) {
+  Value copy = pit_nursery_take(pit_table_bytes(table));
+  ((PitKeyTable *)memcpy(pit_to_pointer(copy), table, pit_table_bytes(table)))->identity = 0;
+  return copy;
+}
+
 /* Of a numeral's code or an identity. The multiplier spreads out the codes of runs and grids of numbers. */
 #define PIT_CODE_MULTIPLIER 0x3D644B75u
 PIT_INLINE uint32_t pit_number_hash(Value number) { return (uint32_t)number * PIT_CODE_MULTIPLIER; }
@@ -99,6 +122,10 @@ void pit_remove_entry(Value record, uint32_t found);
 Value pit_stored_keys(Value record);
 /* Either of those, for a record that is no message and whose shape has no keys. */
 Value pit_dictionary_keys(Value record, Value spells);
+/* Either, for one that lists its late keys in its own words. */
+Value pit_gained_keys(Value record);
+/* A copy of a record in the same shape, less its table. */
+Value pit_clone_record(Value source);
 /* Notes that the late key in that word has come, or has gone. */
 void pit_add_late_key(Value record, Value word);
 void pit_remove_late_key(Value record, Value word);

@@ -12,8 +12,25 @@ typedef struct {
   uint32_t index, first, last;
 } Choice;
 
+/* Whether the fork at that index goes round a single ONE_OF for as long as it can, as in `\d+` and `.*`. */
+PIT_INLINE bool is_run(const uint32_t *code, uint32_t fork, uint32_t preferred) {
+  if (pit_opcode_of(code[preferred]) != ONE_OF) return false;
+  return preferred + 1 == fork || code[preferred + 1] == (fork << 8 | JUMP);
+}
+
+/* A pattern is in ROM, so the range that held one character is kept for the next. */
+PIT_INLINE uint32_t end_of_run(const PitPattern *pattern, uint32_t instruction, const uint8_t *characters,
+                               PitBounds rest) {
+  const uint32_t *range;
+  while (rest.start < rest.end && (range = pit_range_holding(pattern, instruction, characters[rest.start]))) {
+    uint32_t low = range[0], width = range[1] - low;
+    while (++rest.start < rest.end && characters[rest.start] - low <= width) continue;
+  }
+  return rest.start;
+}
+
 PIT_WARM_LONG PitAttempt pit_try_pattern(const PitPattern *pattern, const uint8_t *characters, PitBounds range,
-                                    uint32_t *bounds) {
+                                         uint32_t *bounds) {
   Choice choices[1 + MOST_CHOICES], *top = choices;
   top->index = PIT_RESTORE;
   for (uint32_t i = 0; i < 2 * pattern->group_count; i++) bounds[i] = PIT_UNMATCHED;
@@ -29,14 +46,19 @@ PIT_WARM_LONG PitAttempt pit_try_pattern(const PitPattern *pattern, const uint8_
           continue;
         }
       } else if (opcode == PREFER_NEXT || opcode == PREFER_TARGET) {
-        uint32_t other = opcode == PREFER_NEXT ? argument : index;
+        uint32_t fork = index - 1, other = opcode == PREFER_NEXT ? argument : index;
         if (opcode == PREFER_TARGET) index = argument;
         if (top->index != other || top->last + 1 != position) {
           if (top == choices + MOST_CHOICES) return PIT_GAVE_UP;
           *++top = (Choice){other, position, position};
         }
-        top->last = position;
-        continue;
+        if (!is_run(pattern->code, fork, index)) {
+          top->last = position;
+          continue;
+        }
+        top->last = end_of_run(pattern, pattern->code[index], characters, (PitBounds){position, range.end});
+        steps += top->last - position;
+        position = top->last;
       } else if (opcode == SAVE) {
         if (top == choices + MOST_CHOICES) return PIT_GAVE_UP;
         *++top = (Choice){PIT_RESTORE | argument, bounds[argument], 0};
@@ -59,6 +81,7 @@ PIT_WARM_LONG PitAttempt pit_try_pattern(const PitPattern *pattern, const uint8_
       position = top->last--;
       if (position == top->first) top--;
     }
+    if (pattern->code[1] == (TEXT_START << 8 | ANCHOR)) break;
   }
   return PIT_NO_MATCH;
 }

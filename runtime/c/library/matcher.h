@@ -29,13 +29,18 @@ PIT_INLINE bool pit_might_open(const PitPattern *pattern, uint32_t point) {
   return point > 0xFF || pattern->openers[point / 32] >> point % 32 & 1;
 }
 
-PIT_INLINE bool pit_accepts(const PitPattern *pattern, uint32_t instruction, uint32_t point) {
-  if (pit_opcode_of(instruction) == CHARACTER) return pit_argument_of(instruction) == point;
+/* The ends of the range of a ONE_OF that holds the code point, or NULL. */
+PIT_INLINE const uint32_t *pit_range_holding(const PitPattern *pattern, uint32_t instruction, uint32_t point) {
   const uint32_t *ranges = pattern->code + pattern->instruction_count + pit_argument_of(instruction);
   for (uint32_t left = *ranges++; left > 0 && ranges[0] <= point; left--, ranges += 2) {
-    if (point <= ranges[1]) return true;
+    if (point <= ranges[1]) return ranges;
   }
-  return false;
+  return NULL;
+}
+
+PIT_INLINE bool pit_accepts(const PitPattern *pattern, uint32_t instruction, uint32_t point) {
+  if (pit_opcode_of(instruction) == CHARACTER) return pit_argument_of(instruction) == point;
+  return pit_range_holding(pattern, instruction, point);
 }
 
 bool pit_anchor_holds(PitSpan text, uint32_t anchor, uint32_t position);

@@ -24,6 +24,10 @@ def is_flat(program):
     return lacks("new_record")(program) and any("at.y" in shape.keys for shape in shapes)
 
 
+def filled_lengths(program):
+    return [value.args[0].aux for each in program.functions for value in each.values() if value.op is ops.FILLED_ARRAY]
+
+
 CLAIMS = {
     "a printed record notes the order of its late fields with no call": Claim(
         """def all = array(9, i => ({i}))
@@ -144,7 +148,7 @@ CLAIMS = {
         """def all = array(9, i => ({i}))
         for (var i = 0; i < 99; i++) all[i & 7].hits = (all[i & 7].hits || 0) + 1
         print(all)""",
-        lacks("get_field"),
+        lacks("get_field", "find_text"),
         lambda patch: (patch.setattr(layouts, "_MOST_IN_ORDER", 0), patch.setattr(layouts, "_FEW_RECORDS", 0)),
     ),
     "records that meet at a computed key have one shape": Claim(
@@ -309,6 +313,21 @@ CLAIMS = {
         lambda program: hot_ops(program)["entry_at"] and lacks("dictionary_keys", "keys", "stored_keys")(program),
         replacing(walks, "_needs_no_list", lambda *_: False),
     ),
+    "a record that gains named keys has slots for them, though it is copied": Claim(
+        """def GOODS = ["wool", "salt", "dye", "soap", "twine", "nails", "honey", "tar"]
+        def bags = [{}]
+        for (var i = 0; i < 99; i++) { bags[] = record(bags[i]); bags[i + 1][GOODS[i * i & 7]] = i }
+        print(bags)""",
+        lambda program: hot_ops(program)["clone_record"] and lacks("copy_record", "add_key")(program),
+        replacing(layouts, "_MOST_IN_COPIES", 6),
+    ),
+    "a named field of a dictionary is sought as a computed one is": Claim(
+        """def counts = {}
+        for (var i = 0; i < 99; i++) { counts[upper(text(i, 16))] = i; counts.all = (counts.all || 0) + i }
+        print(counts)""",
+        lacks("get_field", "set_field"),
+        replacing(records, "_is_in_table", lambda *_: False),
+    ),
     "an actor that may be one of many keeps its dictionary small": Claim(
         """def seen = {}
         for (var i = 0; i < 999; i++) seen[text(i)] = i
@@ -322,5 +341,12 @@ CLAIMS = {
         print(array(counts))""",
         lacks("find_text", "add_key"),
         replacing(dense, "is_ascii_character", lambda *_: False),
+    ),
+    "a dictionary of small letters has a word for each of the 26": Claim(
+        """def counts = {}, line = "sometext"
+        for (var i = 0; i < 999; i++) counts[line[i & 7]] = (counts[line[i & 7]] || 0) + 1
+        print(counts.e)""",
+        lambda program: 26 in filled_lengths(program),
+        replacing(origins, "_ALPHABETS", ()),
     ),
 }

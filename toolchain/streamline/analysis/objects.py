@@ -346,7 +346,7 @@ def keys(solver: Solver, node: Node) -> Fact:
         if solver.read(origin.contents).kinds or len(names) > marks.MOST_NAMED_KEYS or any(map(numeral_code, names)):
             is_spelled = node.value.op is ops.KEYS and not origin.marks & marks.HAS_WORDS
             are_characters = is_spelled and all(len(name) == 1 and name.isascii() for name in names)
-            found = join(found, solver.origins.literal_like("a") if are_characters else texts)
+            found = join(found, solver.origins.ascii_character() if are_characters else texts)
             found = join(found, solver.read(origin.keys))
             lengths = integers(0, MAX_LENGTH)
             continue

@@ -18,6 +18,7 @@ from toolchain.mcode.ir import Function, Value
 from toolchain.streamline.analysis.facts import (
     ANYTHING,
     BITS_MAX,
+    LAST_ASCII,
     MAX_LENGTH,
     NULL,
     TRACKED_KINDS,
@@ -40,13 +41,15 @@ CHANGED: Final = 1 << 7
 COMPARED: Final = 1 << 8  # their identity, or whether they are stone, is looked at
 PUSHED: Final = 1 << 9  # they are meant to grow, and not merely stored to at an index that may be their length
 IS_KEY: Final = 1 << 10  # of a record, so they may gain tables that hold their identities
-COPIED: Final = 1 << 11  # the copies have the shape that they are made with
+COPIED: Final = 1 << 11  # so they get no slots for later fields, unless their copies get the same
 LISTED: Final = 1 << 12  # the program can tell the order of their keys
 HAS_WORDS: Final = 1 << 13  # they are given computed keys other than ASCII characters
 ALL_MARKS: Final = (1 << 14) - 1
 DEEP_MARKS: Final = ESCAPED | INSPECTED | STONE  # these pass to all that an object holds
 
 MOST_NAMED_KEYS: Final = 64  # a text with more possible values than this counts as any text
+_ALPHABETS: Final = (integers(ord("a"), ord("z")), integers(ord("A"), ord("Z")), integers(ord("0"), ord("9")))
+_ASCII: Final = integers(0, LAST_ASCII)
 _LONG_LIST: Final = 8  # origins
 _MOST_LONG_LISTS: Final = 256
 _ANY_TRACKED: Final = sum(TRACKED_KINDS)
@@ -142,7 +145,8 @@ class Origins:
         self.has_wide_literal = False  # whether the program has one with a code point that does not fit in a byte
         self.ascii = 0  # the origins of texts that are all ASCII
         self._some_fraction = self.add(k.FRACTION, in_heap=False).fact
-        self._literals: dict[tuple[int, bool], Fact] = {}
+        self._spelled_in = dict.fromkeys(_ALPHABETS, 0)  # those among them that keep to one alphabet
+        self._literals: dict[tuple[int, Fact | None], Fact] = {}
         self.ascii_text = self._add_text(integers(0, MAX_LENGTH), is_ascii=True, in_heap=True).fact
         # Those among them that spell numbers, and so mostly have a code for a hash.
         self.numeral_text = self._add_text(integers(1, MAX_LENGTH), is_ascii=True, in_heap=True).fact
@@ -162,13 +166,33 @@ class Origins:
         self.ascii |= origin.bit if is_ascii else 0
         return origin
 
+    def _add_literal(self, length: int, alphabet: Fact | None) -> Origin:
+        origin = self._add_text(integers(length, length), is_ascii=alphabet is not None, in_heap=False)
+        for each in _ALPHABETS:
+            self._spelled_in[each] |= origin.bit if each == alphabet or not length else 0
+        return origin
+
+    def _any_literal(self, length: int, alphabet: Fact | None) -> Fact:
+        if (length, alphabet) not in self._literals:
+            self._literals[length, alphabet] = self._add_literal(length, alphabet).fact
+        return self._literals[length, alphabet]
+
+    def _alphabet_of(self, text: str) -> Fact | None:
+        first, last = ord(min(text, default="\0")), ord(max(text, default="\0"))
+        self.has_wide_literal |= last > 0xFF
+        return _alphabet_holding(first, last) if last <= LAST_ASCII else None
+
     def literal_like(self, text: str) -> Fact:
-        """Any text in ROM that is as long as this one, and is ASCII if this is."""
-        self.has_wide_literal |= max(text, default="") > "\xff"
-        length, is_ascii = key = len(text), text.isascii()
-        if key not in self._literals:
-            self._literals[key] = self._add_text(integers(length, length), is_ascii, in_heap=False).fact
-        return self._literals[key]
+        """Any text in ROM that is as long as this one, and keeps to the same alphabet, or to ASCII if this does."""
+        return self._any_literal(len(text), self._alphabet_of(text))
+
+    def ascii_character(self, points: Fact = _ASCII) -> Fact:
+        return self._any_literal(1, _alphabet_holding(points.low, points.high))
+
+    def ascii_points(self, texts: Fact) -> Fact:
+        """The range of the code points in texts that are all ASCII."""
+        among = texts.origins & self.of_kind[k.TEXT]
+        return next((alphabet for alphabet, mask in self._spelled_in.items() if not among & ~mask), _ASCII)
 
     def made_by(self, maker: Value, kind: int, variety: object = None) -> Origin:
         if (maker, variety) not in self._made:
@@ -283,8 +307,7 @@ class Origins:
         if isinstance(constant, StaticArray | StaticRecord):
             return self._describe_table(constant, None)
         if isinstance(constant, str):
-            self.has_wide_literal |= max(constant, default="") > "\xff"
-            origin = self._add_text(integers(len(constant), len(constant)), constant.isascii(), in_heap=False)
+            origin = self._add_literal(len(constant), self._alphabet_of(constant))
         else:
             origin = self.add(kind, in_heap=False)
         origin.constant = constant
@@ -362,6 +385,10 @@ class Origins:
             for place in origin.fields.values():
                 origin.all_fields.fact = join(origin.all_fields.fact, place.fact)
         return whole
+
+
+def _alphabet_holding(first: int, last: int) -> Fact:
+    return next((each for each in _ALPHABETS if each.low <= first and last <= each.high), _ASCII)
 
 
 class _Sort(NamedTuple):

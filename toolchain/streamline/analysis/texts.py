@@ -1,4 +1,4 @@
-"""Inference over texts: how long they are, and whether they are ASCII and so have a byte for each character."""
+"""Inference over texts: how long they are, whether they are ASCII, and if so which alphabet they keep to."""
 
 from typing import Final
 
@@ -57,17 +57,17 @@ def made_from(origins: Origins, *sources: Fact) -> Fact:
 
 
 def character_in(origins: Origins, text: Fact) -> Fact:
-    return origins.literal_like("a") if is_ascii(origins, text) else origins.any_character
+    return origins.ascii_character(origins.ascii_points(text)) if is_ascii(origins, text) else origins.any_character
 
 
 def _null_if(possible: object) -> Fact:
     return NULL if possible else NOTHING
 
 
-def _points_in(solver: Solver, text: Fact) -> Fact:
+def points_in(origins: Origins, text: Fact) -> Fact:
     if not text.kinds & k.TEXT:
         return NOTHING
-    return integers(0, LAST_ASCII if is_ascii(solver.origins, text) else ops.CODE_POINT_AT.high)
+    return origins.ascii_points(text) if is_ascii(origins, text) else integers(0, ops.CODE_POINT_AT.high)
 
 
 def is_inside(solver: Solver, node: Node) -> bool:
@@ -76,20 +76,20 @@ def is_inside(solver: Solver, node: Node) -> bool:
 
 def code_point_at(solver: Solver, node: Node) -> Fact:
     text = node.args[0].fact
-    return join(_points_in(solver, text), _null_if(text.kinds != k.TEXT or not is_inside(solver, node)))
+    return join(points_in(solver.origins, text), _null_if(text.kinds != k.TEXT or not is_inside(solver, node)))
 
 
 def first_code_point(solver: Solver, node: Node) -> Fact:
     text = node.args[0].fact
     lengths = lengths_of(solver.origins, text)
     may_be_longer = node.value.op is ops.SOLE_CODE_POINT and lengths.high > 1
-    return join(_points_in(solver, text), _null_if(text.kinds & ~k.TEXT or lengths.low == 0 or may_be_longer))
+    return join(points_in(solver.origins, text), _null_if(text.kinds & ~k.TEXT or lengths.low == 0 or may_be_longer))
 
 
 def _character_for(origins: Origins, point: Fact) -> Fact:
     if not point.kinds & k.INT:
         return NOTHING
-    return origins.literal_like("a") if point.high <= LAST_ASCII else origins.any_character
+    return origins.ascii_character(point) if point.high <= LAST_ASCII else origins.any_character
 
 
 def character(solver: Solver, node: Node) -> Fact:
@@ -118,7 +118,8 @@ def of_same_length(solver: Solver, node: Node) -> Fact:
     result = _null_if(text.kinds & ~k.TEXT)
     if text.kinds & k.TEXT:
         is_single = lengths_of(origins, text) == integers(1, 1)
-        result = join(result, character_in(origins, text) if is_single else made_from(origins, text))
+        single = origins.ascii_character() if is_ascii(origins, text) else origins.any_character
+        result = join(result, single if is_single else made_from(origins, text))
     return result
 
 

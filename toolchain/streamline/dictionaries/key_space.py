@@ -10,11 +10,11 @@ from toolchain.mcode import ops
 from toolchain.mcode.constants import StaticRecord
 from toolchain.mcode.ir import KindTest, Value, constant
 from toolchain.mcode.primitives.texts import JOIN_TEXTS
-from toolchain.streamline.analysis.facts import LAST_ASCII, NOTHING, NULL, Fact, integers, join
+from toolchain.streamline.analysis.facts import NOTHING, NULL, Fact, integers, join
 from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.origins import Origins
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.analysis.texts import is_ascii, is_character
+from toolchain.streamline.analysis.texts import is_character, points_in
 from toolchain.streamline.edit import Fallback, Rewriter
 from toolchain.streamline.texts.templates import match_join
 
@@ -54,7 +54,7 @@ def character_key(origins: Origins, key: Node) -> Key | None:
     """Null among its numbers stands for a key that is no character, and so cannot be stored."""
     if key.fact.kinds & ~k.NULL != k.TEXT:
         return None
-    points = integers(0, LAST_ASCII if is_ascii(origins, key.fact) else ops.SOLE_CODE_POINT.high)
+    points = points_in(origins, key.fact)
     is_sure = key.fact.kinds == k.TEXT and is_character(origins, key.fact)
     return Key([key.value], [points if is_sure else join(points, NULL)], {"": CHARACTERS})
 
@@ -62,7 +62,7 @@ def character_key(origins: Origins, key: Node) -> Key | None:
 def literal_key(text: str, forms: list[Labels]) -> Key | None:
     if forms == [CHARACTERS]:
         is_plain = len(text) == 1 and text.isascii()
-        return Key([constant(text)], [integers(0, LAST_ASCII)], {"": CHARACTERS}) if is_plain else None
+        return Key([constant(text)], [integers(ord(text), ord(text))], {"": CHARACTERS}) if is_plain else None
     for labels in forms:
         if match := pattern_of(labels).fullmatch(text):
             numbers = list(map(int, match.groups()))
@@ -92,10 +92,9 @@ class KeySpace:
     def __init__(self, forms: list[Labels], stored: list[Key]) -> None:
         self.forms = forms
         self.has_characters = forms == [CHARACTERS]
+        self.axes = [reduce(join, (key.facts[axis] for key in stored), NOTHING) for axis in range(len(forms[0]))]
         if self.has_characters:
-            self.axes = [integers(0, LAST_ASCII)]
-        else:
-            self.axes = [reduce(join, (key.facts[axis] for key in stored), NOTHING) for axis in range(len(forms[0]))]
+            self.axes = [integers(self.axes[0].low, self.axes[0].high)]
         self.block_size = prod(map(_places_on, self.axes))
         self.size = self.block_size * len(forms)
         has_null = any(axis.kinds & k.NULL for axis in self.axes)

@@ -13,14 +13,14 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape
 from toolchain.mcode.effects import Op
-from toolchain.mcode.ir import Value
-from toolchain.streamline.analysis.merges import plain_shapes
 from toolchain.streamline.analysis.origins import COPIED, INSPECTED, KEYED, LISTED, MOST_NAMED_KEYS, Origin
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.objects.families import Family, find_families, is_made_inline, merge_overlapping
 
 MOST_TESTS: Final = 8  # of shapes, at one use
 _MOST_RESERVED: Final = 16
 _MOST_IN_ORDER: Final = 6  # late fields, where many such records may be kept, or a table is needed as well
+_MOST_IN_COPIES: Final = 12  # the same, if that spares each copy a table: the smallest takes as many words
 _MOST_LISTED_WORDS: Final = 128  # so that a field's position, doubled, fits in a byte
 _MOST_SHARED: Final = 16  # fields, for records that meet at a computed key to have them all
 _FEW_RECORDS: Final = 64  # from one literal: these may have a slot for each key that is named
@@ -41,43 +41,58 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
     held = solver.origins.held_by_others()
     free: dict[Origin, list[str]] = {}
     for origin, shape in layouts.items():
-        if origin.maker and not origin.marks & COPIED and _is_made_inline(solver, origin.maker):
+        if origin.maker and not origin.marks & COPIED and is_made_inline(solver, origin.maker):
             is_dictionary = origin.contents.fact.kinds and not shape.keys
             gained = [key for key in origin.written if key not in shape.keys and not is_dictionary]
             is_costly = origin.bit & held or origin.contents.fact.kinds or len(gained) > _MOST_RESERVED
             most = _MOST_IN_ORDER if origin.marks & _ORDER_SHOWS and is_costly else _MOST_RESERVED
             free[origin] = [*shape.keys, *gained[: MOST_NAMED_KEYS if origin.maker in made_rarely else most]]
+    families = [each for met in find_families(solver) if all(_has_room(each, held) for each in met) for each in met]
+    kin = {origin: family.members for family in families for origin in family.members}
+    free |= {origin: [*layouts[origin].keys, *family.gained] for family in families for origin in family.members}
+    together = [family.bits for family in families]
     candidates = sum(origin.bit for origin in free)
     inherited = _inherited_reads(solver, candidates)
     for prototypes, key in inherited:
         for origin in solver.origins.listed(prototypes):
-            if key not in free[origin] and len(free[origin]) < _MOST_RESERVED and _can_copy_down(solver, origin, key):
+            has_room = origin not in kin and len(free[origin]) < _MOST_RESERVED
+            if key not in free[origin] and has_room and _can_copy_down(solver, origin, key):
                 free[origin] = [*free[origin], key]
-    for group in _groups(solver, candidates, _meetings(solver, ops.KEYED))[:-1]:
+    for group in _groups(solver, candidates, [*_meetings(solver, ops.KEYED), *together])[:-1]:
         keys = list(dict.fromkeys(key for origin in group for key in free[origin]))
         if len(keys) <= _MOST_SHARED and len({layouts[origin].has_prototype for origin in group}) == 1:
             free |= dict.fromkeys(group, keys)
-    meetings = [*_meetings(solver, _BY_NAME + ops.KEYED), *(prototypes for prototypes, _ in inherited)]
+    meetings = [*_meetings(solver, _BY_NAME + ops.KEYED), *(prototypes for prototypes, _ in inherited), *together]
     for group in _groups(solver, candidates, meetings):
         popularity = Counter(key for origin in group for key in free[origin])
         rank = {key: index for index, (key, _) in enumerate(popularity.most_common())}
         for origin in group:
             ranked = tuple(sorted(free[origin], key=rank.__getitem__))
-            layouts[origin] = _layout(solver, origin, layouts[origin], ranked)
+            layouts[origin] = _layout(solver, kin.get(origin, [origin]), layouts[origin], ranked)
     return layouts
 
 
-def _layout(solver: Solver, origin: Origin, made: Shape, keys: tuple[str, ...]) -> Shape:
-    shows_order = bool(origin.marks & _ORDER_SHOWS)
+def _has_room(family: Family, held: int) -> bool:
+    made = family.members[0].shape
+    assert made
+    is_few = len(family.gained) <= (_MOST_IN_COPIES if family.bits & held else _MOST_RESERVED)
+    return is_few and made.words + len(family.gained) <= _MOST_LISTED_WORDS
+
+
+def _layout(solver: Solver, kin: list[Origin], made: Shape, keys: tuple[str, ...]) -> Shape:
+    shows_order = any(each.marks & _ORDER_SHOWS for each in kin)
     if shows_order:
         early = made.keys
     else:
-        early = tuple(key for key in keys if origin.always_has(key) or _can_reserve(solver, origin, key))
+        early = tuple(
+            key for key in keys if all(each.always_has(key) or _can_reserve(solver, each, key) for each in kin)
+        )
     layout = made._replace(keys=keys)
     if early == keys:
         return layout
     # A byte for each late key, and one for their number.
-    order_words = (len(keys) - len(early)) // 4 + 1 if shows_order and _can_list_order(origin, layout, early) else 0
+    is_listed = shows_order and all(_can_list_order(each, layout, early) for each in kin)
+    order_words = (len(keys) - len(early)) // 4 + 1 if is_listed else 0
     return layout._replace(order=early, keeps_order=shows_order, order_words=order_words)
 
 
@@ -85,12 +100,6 @@ def _can_list_order(origin: Origin, layout: Shape, early: tuple[str, ...]) -> bo
     if origin.contents.fact.kinds or any(map(origin.may_lose, early)):
         return False
     return set(origin.written) <= set(layout.keys) and layout.words <= _MOST_LISTED_WORDS
-
-
-def _is_made_inline(solver: Solver, maker: Value) -> bool:
-    if maker.op in ops.RECORD_COPIES:
-        return plain_shapes(solver, solver.nodes[maker]) is not None
-    return maker.op is ops.NEW_RECORD
 
 
 def _can_reserve(solver: Solver, origin: Origin, key: str) -> bool:
@@ -135,13 +144,5 @@ def _meetings(solver: Solver, accesses: tuple[Op, ...]) -> list[int]:
 
 def _groups(solver: Solver, candidates: int, meetings: list[int]) -> list[list[Origin]]:
     """Split the candidates into sets that never meet. The last set comes to no meeting."""
-    groups: list[int] = []
-    met = 0
-    for meeting in dict.fromkeys(origins & candidates for origins in meetings):
-        if meeting & met:
-            merged = meeting | sum(group for group in groups if group & meeting)
-            groups = [*(group for group in groups if not group & meeting), merged]
-        elif meeting:
-            groups.append(meeting)
-        met |= meeting
-    return [solver.origins.listed(group) for group in (*groups, candidates & ~met)]
+    groups = merge_overlapping([origins & candidates for origins in meetings])
+    return [solver.origins.listed(group) for group in (*groups, candidates & ~sum(groups))]

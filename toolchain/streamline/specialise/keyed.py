@@ -37,13 +37,14 @@ Step = Callable[[Value], Value | None]
 
 
 class _Access:
-    def __init__(self, context: Specialiser, value: Value) -> None:
+    def __init__(self, context: Specialiser, value: Value, why_in_table: str = _IN_TABLE) -> None:
         self.context = context
+        self.why_in_table = why_in_table
         self.value = value
         self.record, self.key = value.args[:2]
         self.receiver, self.key_fact = context.facts_of(value)[:2]
         self.origins = context.origins.among(self.receiver, k.RECORD)
-        self.changes = value.op in (ops.SET_INDEX, ops.DELETE_KEY)
+        self.changes = value.op in (ops.SET_INDEX, ops.SET_FIELD, ops.DELETE_KEY)
         self.writes = context.all_of(self.receiver) if self.changes else 0
         self.fields = FieldsByKey(context, self.origins, self.key_fact, self.key.op is ops.CHARACTER)
         self.has_tables = any(may_spill(context, origin) for origin in self.origins)
@@ -78,7 +79,7 @@ class _Access:
             absent = self.slow
 
         def search_table() -> Value | None:
-            context.remark(_IN_TABLE)
+            context.remark(self.why_in_table)
             found = self._find(absent)
             absent.require(context.emit(ops.SAME, [found, constant(Bits(0))]), expected=False)
             return in_table(found)
@@ -194,10 +195,10 @@ def key_in_walk(context: Specialiser, walk: Walk, read: Value) -> Value | None:
     return no_list.join(context.describe(key, context.fact_of(read)))
 
 
-def get_by_key(context: Specialiser, value: Value) -> Value | None:
+def get_by_key(context: Specialiser, value: Value, why_in_table: str = _IN_TABLE) -> Value | None:
     if found := _get_by_position(context, value):
         return found
-    access = _Access(context, value)
+    access = _Access(context, value, why_in_table)
 
     def load_entry(found: Value) -> Value:
         return context.describe(context.emit(unchecked.LOAD_ENTRY, [found]), context.fact_of(value))
@@ -219,8 +220,8 @@ def has_key(context: Specialiser, value: Value) -> Value | None:
     return access.emit(in_field, lambda _: constant(True), lambda: constant(False))
 
 
-def set_by_key(context: Specialiser, value: Value) -> Value | None:
-    access = _Access(context, value)
+def set_by_key(context: Specialiser, value: Value, why_in_table: str = _IN_TABLE) -> Value | None:
+    access = _Access(context, value, why_in_table)
     record, key, stored = value.args
 
     def in_field(word: Value) -> None:
@@ -278,10 +279,16 @@ def list_keys(context: Specialiser, value: Value) -> Value | None:
         return context.describe(walk.emit_count(context), lengths)
     (receiver,) = context.facts_of(value)
     origins = context.origins.among(receiver, k.RECORD)
-    if origins and context.guards_pay and all(_is_dictionary(context, origin) for origin in origins):
+    are_dictionaries = all(_is_dictionary(context, origin) for origin in origins)
+    layouts = context.knowledge.layouts
+    list_their_own = all(origin in layouts and layouts[origin].order_words for origin in origins)
+    if origins and context.guards_pay and (are_dictionaries or list_their_own):
         other = context.slow_path(value)
         context.require_kind(other, value.args[0], receiver, k.RECORD)
-        keys = context.emit(tables.DICTIONARY_KEYS, [value.args[0], constant(value.op is ops.KEYS)])
+        if are_dictionaries:
+            keys = context.emit(tables.DICTIONARY_KEYS, [value.args[0], constant(value.op is ops.KEYS)])
+        else:
+            keys = context.emit(tables.GAINED_KEYS, value.args[:1])
         return other.join(context.describe(keys, context.fact_of(value)))
     if not origins or not context.guards_pay or context.origins.made_by(value, k.ARRAY).marks & (CHANGED | COMPARED):
         return context.generic(value)
@@ -291,7 +298,6 @@ def list_keys(context: Specialiser, value: Value) -> Value | None:
 
     slow = context.slow_path(value)
     context.require_kind(slow, value.args[0], receiver, k.RECORD)
-    layouts = context.knowledge.layouts
     lists = {each: layouts[each].early_keys if has_fixed_keys(context, each) else None for each in origins}
     reason = "the keys are listed at run time"
     return slow.join(dispatch(context, value.args[0], lists, listed, lambda: context.generic(value), reason))

@@ -8,7 +8,7 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import Bits, Marker, Shape
 from toolchain.mcode.ir import Value, constant
-from toolchain.mcode.primitives.tables import RECORD_RESERVE
+from toolchain.mcode.primitives.tables import CLONE_RECORD, RECORD_RESERVE
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
 from toolchain.streamline.analysis.merges import merged_shape, plain_shapes
 from toolchain.streamline.analysis.origins import ESCAPED, STONE, Origin
@@ -17,11 +17,13 @@ from toolchain.streamline.edit import Fallback
 from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.specialise.context import Specialiser
 from toolchain.streamline.specialise.key_order import Store, note_if_vacant
+from toolchain.streamline.specialise.keyed import get_by_key, set_by_key
 from toolchain.streamline.specialise.shapes import (
     dispatch,
     is_filled_in_order,
     may_be_vacant,
     may_spill,
+    never_has_table,
     require_occupied,
 )
 
@@ -48,6 +50,16 @@ def _where(context: Specialiser, origin: Origin, key: str) -> Where | None:
     if key in origin.written or origin.contents.fact.kinds:
         return None
     return Where(None, bool(origin.prototype.fact.kinds & k.RECORD))
+
+
+def _is_in_table(context: Specialiser, origins: list[Origin], key: str) -> bool:
+    """Whether to search for it as for a computed key."""
+    layouts = [context.knowledge.layouts.get(origin) for origin in origins]
+    if not context.guards_pay or not all(each and key not in each.keys for each in layouts):
+        return False
+    return all(not origin.prototype.fact.origins for origin in origins) and any(
+        _where(context, origin, key) is None for origin in origins
+    )
 
 
 def _why_not(context: Specialiser, origins: list[Origin], key: str) -> str:
@@ -138,6 +150,8 @@ def get_field(context: Specialiser, value: Value) -> Value | None:
         return context.generic(value)
     if any(origin.shape is None for origin in origins):
         return context.give_up(value, _why_not(context, origins, key))
+    if _is_in_table(context, origins, key):
+        return get_by_key(context, value, _why_not(context, origins, key))
     if receiver.kinds & ~(k.RECORD | k.NULL):
         slow = context.slow_path(value) if receiver.kinds & k.NULL else context.failure(value)
         context.require_kind(slow, value.args[0], receiver, k.RECORD)
@@ -154,6 +168,8 @@ def set_field(context: Specialiser, value: Value) -> Value | None:
     needs_guard = receiver.kinds != k.RECORD or any(origin.marks & STONE for origin in origins)
     if not writable or (needs_guard and not context.guards_pay):
         return context.generic(value, writes)
+    if _is_in_table(context, origins, key):
+        return set_by_key(context, value, _why_not(context, origins, key))
     if not any(_where(context, origin, key) for origin in writable):
         return context.give_up(value, _why_not(context, writable, key), writes)
     failure = context.failure(value)
@@ -242,7 +258,7 @@ def _make(context: Specialiser, origin: Origin, contents: list[Value]) -> Value:
 def copy_record(context: Specialiser, value: Value) -> Value | None:
     """With a second operand, it merges."""
     if not plain_shapes(context.solver, context.solver.nodes[value]):
-        return context.generic(value)
+        return _copy_whole(context, value)
 
     def impossible() -> Value:
         raise InternalError("a plain copy has a source that no test finds")
@@ -256,6 +272,17 @@ def copy_record(context: Specialiser, value: Value) -> Value | None:
         return dispatch(context, record, shapes, lambda *case: choose([*chosen, case]), impossible, "", always=True)
 
     return choose([])
+
+
+def _copy_whole(context: Specialiser, value: Value) -> Value:
+    """Only the records of a family come here with their keys' order in their own words, and those have no tables."""
+    sources = context.origins.among(context.facts_of(value)[0], k.RECORD)
+    if value.op is not ops.COPY_RECORD or not all(each.shape for each in sources):
+        return context.generic(value)
+    lists_order = any(context.knowledge.layouts[each].order_words for each in sources)
+    if not (lists_order or all(never_has_table(context, each) for each in sources)):
+        return context.generic(value)
+    return context.describe(context.emit(CLONE_RECORD, list(value.args)), context.fact_of(value))
 
 
 def _merge(context: Specialiser, value: Value, chosen: list[tuple[Shape, list[Origin]]]) -> Value:
