@@ -276,14 +276,14 @@ _DICTIONARIES += [
         repeats=9,
     )
     for start in ("{}", "{x: 1, b: 2}")
-    for aside in ("delete D.of", 'delete D[["a", "b"][I & 1]]', "D.y = I", "D = record({z: 0}, D)", "stone(D)")
-    for shown in ("S", 'D.a, "z" in S[4], array(D)')
+    for aside in ("delete D.of", 'delete D[["a", "b"][I & 1]]', "D.y = I", "print(record({z: 0}, D))", "stone(D)")
+    for shown in ("S", "array(D)", 'D.a, "z" in S[4]')
 ]
 _DICTIONARIES += [
     Rule(  # its keys keep to one alphabet, but not those that are sought
         f"D = {{}}\nA = {words}\nS = []\nfor (I = 0; I < 40; I++) {{\nD[{key}] = I\n"
         'S[] = D["`az{AZ/09"[#int & 7]]\n}\nprint(S, D[#letter])',
-        0.2,
+        0.4,
         new="D:any A:any S:any I:int",
         repeats=40,
     )
