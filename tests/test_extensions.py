@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.cases import ROOT
-from toolchain.extensions import PLAIN_PYTHON
+from toolchain.extensions import COMPILED, PACKAGE, PLAIN_PYTHON
 from toolchain.native.self_compile import compile_extensions
 
 WHERE = "import toolchain.qbe.lower as a, toolchain.targets.gba.backend.code as b; print(a.__file__, b.__file__)"
@@ -36,6 +36,14 @@ def test_an_edit_to_any_source_sets_the_build_aside(tmp_path):
     with (tmp_path / "toolchain" / "options.py").open("a") as source:
         source.write("# edited\n")
     assert suffixes(folder=tmp_path) == {".py"}
+
+
+def test_no_compiled_module_has_a_cached_property():
+    """mypyc would drop the cache without a word, and builds would only get slower."""
+    tops = [PACKAGE.joinpath(*name.split(".")) for name in COMPILED]
+    sources = [path for top in tops for path in (top.rglob("*.py") if top.is_dir() else [top.with_suffix(".py")])]
+    assert len(sources) > 100
+    assert [path.name for path in sources if "cached_property" in path.read_text("utf-8")] == []
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias, TypeVar
 
-from toolchain.graph import Dominators
 from toolchain.layout import encoding
 from toolchain.layout.image import Layout
 from toolchain.mcode import ir, kinds, ops
@@ -66,10 +65,7 @@ class Context(Builder):
         self.source_block = source.blocks[0]  # being lowered
         self.brackets: dict[ir.Value, tuple[ir.Block, Operand]] = {}  # the last word made to order each, and where
         self.source = source
-
-    @cached_property
-    def dominators(self) -> Dominators[ir.Block]:
-        return self.source.dominators()
+        self.dominators = cache(source.dominators)
 
     def type_of(self, value: ir.Value) -> str:
         return self.value_type if value.kinds & kinds.FRACTION else "w"

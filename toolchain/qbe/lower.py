@@ -1,6 +1,5 @@
 """Turns mcode into QBE IL: one function, block and value at a time. rules/ has the IL for each operation."""
 
-from functools import cached_property
 from itertools import groupby
 from typing import Final
 
@@ -65,6 +64,7 @@ class _Lowering:
         context.form = form(context)
         self.unpacked, self.reused = context.form.choose(fractions)
         self.starts: dict[ir.Block, il.Block] = {}
+        self._controls = {block.control for block in source.blocks if block.exit is ir.Exit.BRANCH}
 
     def run(self) -> il.Function:
         context = self.context
@@ -103,10 +103,6 @@ class _Lowering:
         """Unless a logical that is already a word would be turned into a flag, only to be turned back."""
         computed = [_is_test(arg) for arg in phi.args if arg.op not in (ops.CONSTANT, ops.PHI)]
         return any(computed) and (all(computed) or phi in self._controls)
-
-    @cached_property
-    def _controls(self) -> set[ir.Value | None]:
-        return {block.control for block in self.source.blocks if block.exit is ir.Exit.BRANCH}
 
     def _lower_block(self, block: ir.Block) -> None:
         context = self.context

@@ -7,7 +7,7 @@ it can be stored as it is.
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, partial
 from typing import Final
 
 from toolchain.layout import encoding
@@ -50,13 +50,10 @@ class Steps(InlineForm):
         super().__init__(context)
         self._counts: dict[Operand, Operand] = {}  # of the numbers that were made by shifting a count of steps
         self._shifted: dict[tuple[Operand, Block], Operand] = {}  # the counts of others, where each was needed
-
-    @cached_property
-    def _magnitudes(self) -> Magnitudes:
-        return Magnitudes(self.context.source)
+        self._magnitudes = cache(partial(Magnitudes, context.source))
 
     def _span(self, value: Value) -> Span:
-        return self._magnitudes.of(value, self.context.source_block)
+        return self._magnitudes().of(value, self.context.source_block)
 
     def constant(self, number: Number | None) -> int:
         if number is None:

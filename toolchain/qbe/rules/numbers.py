@@ -224,7 +224,7 @@ def _among_integers(context: Context, value: Value, possible: int) -> Operand:
         return word
     if value in context.brackets:
         block, earlier = context.brackets[value]
-        if context.dominators.dominates(block, context.source_block):
+        if context.dominators().dominates(block, context.source_block):
             return earlier
     join = Join(context, "w")
     fraction = context.new_block(1.0 if value in context.fractional else _FRACTION_SHARE)

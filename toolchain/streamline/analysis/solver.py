@@ -7,7 +7,6 @@ before what follows it is looked at again.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from heapq import heappop, heappush
 from typing import Final
 
@@ -71,6 +70,7 @@ class Solver:
         self._put_off: dict[Node, None] = {}
         self._to_mark: list[tuple[int, int]] = []
         self._current: Node | None = None
+        self._reached_otherwise: int | None = None
         self._shared_reads: dict[str | None, dict[int, Node]] = {}  # by key, then by origins
 
     def solve(self) -> None:
@@ -225,11 +225,10 @@ class Solver:
     def origins_of(self, value: Value) -> int:
         """All of them, for a value that a later pass made, that the runtime may hold, or that may be inherited from."""
         origins = self.nodes[value].fact.origins if value in self.nodes else -1
+        if self._reached_otherwise is None:
+            escaped = sum(each.bit for each in self.origins.all if each.marks & marks.ESCAPED)
+            self._reached_otherwise = self.origins.prototypes() | escaped
         return -1 if origins & self._reached_otherwise else origins
-
-    @cached_property
-    def _reached_otherwise(self) -> int:
-        return self.origins.prototypes() | sum(each.bit for each in self.origins.all if each.marks & marks.ESCAPED)
 
     def global_place(self, variable: Global) -> Place:
         if variable not in self.globals:

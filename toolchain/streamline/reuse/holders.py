@@ -97,7 +97,7 @@ class Holders:
             return self._looks(value, origins)
         if origins not in self._looking_calls:
             looking = [each for each in self.solver.results if any(self._looks(v, origins) for v in each.values())]
-            self._looking_calls[origins] = self.variables.callers.reaching(looking)
+            self._looking_calls[origins] = self.variables.callers().reaching(looking)
         return value in self._looking_calls[origins]
 
     def _looks(self, value: Value, origins: int) -> bool:

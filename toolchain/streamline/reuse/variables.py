@@ -4,7 +4,7 @@ They are judged by origin, so one that holds a different object of the same orig
 """
 
 from collections.abc import Collection
-from functools import cached_property
+from functools import cache, partial
 
 from toolchain.liveness import propagate
 from toolchain.mcode.ir import Block, Function, Value
@@ -20,6 +20,7 @@ class Variables:
         self._homes: dict[Function, dict[Value, Block]] = {}
         self._uses: dict[Function, dict[Value, list[Use]]] = {}
         self._waiting: dict[tuple[Function, int], bool] = {}
+        self.callers = cache(partial(Callers, solver))
 
     def home_of(self, function: Function, value: Value) -> Block:
         """The entry, for a parameter."""
@@ -32,10 +33,6 @@ class Variables:
             self._uses[function] = find_uses(function)
         return self._uses[function][value]
 
-    @cached_property
-    def callers(self) -> Callers:
-        return Callers(self.solver)
-
     def still_needed(self, origins: int, point: Point, ignored: Collection[Value] = ()) -> list[Value]:
         """The function's values of those origins that are used after the point, by anything but `ignored`."""
         return _Liveness(self.solver, point.function, origins, ignored).after(point.block, point.value)
@@ -47,7 +44,7 @@ class Variables:
 
     def _is_any_waiting(self, origins: int, function: Function) -> bool:
         livenesses: dict[Function, _Liveness] = {}
-        for call, caller in self.callers.reaching([function]).items():
+        for call, caller in self.callers().reaching([function]).items():
             if caller not in livenesses:
                 livenesses[caller] = _Liveness(self.solver, caller, origins, ())
             if livenesses[caller].bits and livenesses[caller].after(self.home_of(caller, call), call):

@@ -6,7 +6,7 @@ Such literals are put in order by their positions in those tables.  Needs: facts
 """
 
 from collections.abc import Collection
-from functools import cache, cached_property
+from functools import cache, partial
 from itertools import product
 from math import prod
 from typing import Final, NamedTuple
@@ -21,7 +21,7 @@ from toolchain.mcode.primitives import texts
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.origins import ESCAPED, MOST_NAMED_KEYS
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.edit import Fallback, Rewriter, Use, find_uses
+from toolchain.streamline.edit import Fallback, Rewriter, find_uses
 from toolchain.streamline.tidy import tidy
 
 _LEAST_RUNS: Final = 2.0
@@ -51,6 +51,7 @@ class ForeseenJoins:
         self.function = function
         self.joins: dict[Value, tuple[list[_Part], list[str]]] = {}  # the parts and results of each whole one
         self.steps: set[Value] = set()  # the sums in those
+        self._uses = cache(partial(find_uses, function))
         candidates = [
             value
             for block in function.blocks
@@ -65,10 +66,6 @@ class ForeseenJoins:
 
     def _is_busy(self, block: Block) -> bool:
         return not block.cold and self.function.weight * block.weight >= _LEAST_RUNS
-
-    @cached_property
-    def _uses(self) -> dict[Value, list[Use]]:
-        return find_uses(self.function)
 
     def _plan(self, whole: Value) -> None:
         parts: list[_Part] = []
@@ -106,7 +103,7 @@ class ForeseenJoins:
         keys: set[str] = set()
         names = [join]
         for name in names:
-            for _, user in self._uses[name]:
+            for _, user in self._uses()[name]:
                 if user and user.op is ops.PHI:
                     names += [user] * (user not in names)
                     continue
