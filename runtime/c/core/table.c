@@ -109,21 +109,17 @@ void pit_table_ensure(Value record) {
 }
 
 /* A record that is copied once is mostly copied again, so a small table is made snug first. A message's is left. */
-PIT_WARM_RARE static void copy_table_slowly(Value copy, Value source) {
-  const PitKeyTable *old = pit_record_table(source);
-  uint32_t count = pit_table_count(old), bytes = pit_table_bytes(old);
-  if (bytes > PIT_MOST_CLONED_BYTES || !pit_nursery_has(2 * bytes) || pit_object_is_stone(source)) {
-    return rebuild(copy, source, count);
-  }
+PIT_WARM_RARE void pit_table_copy(Value copy, Value source) {
   PIT_ROOTS(&copy, &source);
-  rebuild(source, source, count + SNUG_SPARE_KEYS);
-  pit_table_copy(copy, source);
-}
-
-PIT_WARM void pit_table_copy(Value copy, Value source) {
-  const PitKeyTable *old = pit_record_table(source);
-  if (!pit_table_is_snug(old) || !pit_nursery_has(pit_table_bytes(old))) return copy_table_slowly(copy, source);
-  pit_store(pit_words(copy), pit_take_table_copy(old));
+  const PitKeyTable *table = pit_record_table(source);
+  uint32_t count = pit_table_count(table), bytes = pit_table_bytes(table);
+  bool can_tidy = bytes <= PIT_MOST_CLONED_BYTES && pit_nursery_has(2 * bytes) && !pit_object_is_stone(source);
+  if (can_tidy && !pit_table_is_snug(table)) {
+    rebuild(source, source, count + SNUG_SPARE_KEYS);
+    table = pit_record_table(source);
+  }
+  if (!pit_table_is_snug(table) || !pit_nursery_has(pit_table_bytes(table))) return rebuild(copy, source, count);
+  pit_store(pit_words(copy), pit_take_table_copy(table));
 }
 
 PIT_WARM void pit_record_reserve(Value record, uint32_t keys) {

@@ -83,8 +83,8 @@ PIT_INLINE uint32_t pit_table_bytes(const PitKeyTable *table) {
 /* Whether it is worth copying as it is. */
 PIT_INLINE bool pit_table_is_snug(const PitKeyTable *table) {
   uint32_t bytes = pit_table_bytes(table);
-  bool is_full = bytes - (uint32_t)table->end <= PIT_MOST_CLONED_SPARE_KEYS * sizeof(PitTableEntry);
-  return is_full && bytes <= PIT_MOST_CLONED_BYTES && !(table->shift & PIT_HAS_GAPS);
+  bool is_nearly_full = bytes - (uint32_t)table->end <= PIT_MOST_CLONED_SPARE_KEYS * sizeof(PitTableEntry);
+  return is_nearly_full && bytes <= PIT_MOST_CLONED_BYTES && !(table->shift & PIT_HAS_GAPS);
 }
 
 /* The nursery has room. */

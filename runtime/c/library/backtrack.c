@@ -15,7 +15,7 @@ typedef struct {
 /* Whether the fork at that index goes round a single ONE_OF for as long as it can, as in `\d+` and `.*`. */
 PIT_INLINE bool is_run(const uint32_t *code, uint32_t fork, uint32_t preferred) {
   if (pit_opcode_of(code[preferred]) != ONE_OF) return false;
-  return preferred + 1 == fork || code[preferred + 1] == (fork << 8 | JUMP);
+  return preferred + 1 == fork || code[preferred + 1] == pit_instruction(JUMP, fork);
 }
 
 /* A pattern is in ROM, so the range that held one character is kept for the next. */
@@ -81,7 +81,7 @@ PIT_WARM_LONG PitAttempt pit_try_pattern(const PitPattern *pattern, const uint8_
       position = top->last--;
       if (position == top->first) top--;
     }
-    if (pattern->code[1] == (TEXT_START << 8 | ANCHOR)) break;
+    if (pattern->code[1] == pit_instruction(ANCHOR, TEXT_START)) break;
   }
   return PIT_NO_MATCH;
 }

@@ -22,6 +22,7 @@ typedef struct {
 enum { CHARACTER, ONE_OF, MATCH, JUMP, PREFER_NEXT, PREFER_TARGET, SAVE, ANCHOR, LOOK };
 enum { TEXT_START, TEXT_END, LINE_START, LINE_END, WORD_EDGE, NOT_WORD_EDGE };
 
+PIT_INLINE uint32_t pit_instruction(uint32_t opcode, uint32_t argument) { return argument << 8 | opcode; }
 PIT_INLINE uint32_t pit_opcode_of(uint32_t instruction) { return instruction & 0xFF; }
 PIT_INLINE uint32_t pit_argument_of(uint32_t instruction) { return instruction >> 8; }
 
