@@ -24,13 +24,13 @@ REMOVE_ENTRY: Final = primitive("remove_entry", (RECORD, BITS), 0, WRITES)
 # They note that a late field, in that word of a record that keeps its keys' order, has come or has gone.
 ADD_LATE_KEY: Final = primitive("add_late_key", (RECORD, INT), 0, WRITES | ALLOCATES)
 REMOVE_LATE_KEY: Final = primitive("remove_late_key", (RECORD, INT), 0, WRITES)
-# A copy of a record that has no table, word for word.
-CLONE_RECORD: Final = primitive("clone_record", (RECORD,), RECORD, READS | ALLOCATES)
 STORED_KEYS: Final = primitive("stored_keys", (ANY,), ARRAY, READS | ALLOCATES)  # as KEYS, but numerals may be codes
 # Either of those, for a record whose shape has no keys. The second operand says whether numerals are spelled.
 DICTIONARY_KEYS: Final = primitive("dictionary_keys", (RECORD, LOGICAL), ARRAY, READS | ALLOCATES)
 # Either, for one that lists its late keys in its own words.
 GAINED_KEYS: Final = primitive("gained_keys", (RECORD,), ARRAY, READS | ALLOCATES)
+# A copy of a record that has no table, word for word.
+CLONE_RECORD: Final = primitive("clone_record", (RECORD,), RECORD, READS | ALLOCATES)
 
 
 class Template(NamedTuple):

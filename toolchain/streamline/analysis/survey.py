@@ -4,7 +4,7 @@ Origins that meet at an operation must change together. Each such group is a *fa
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
 from toolchain.mcode import ops
@@ -45,12 +45,22 @@ def only_passes_on(op: Op, index: int) -> bool:
     return op in _INDIFFERENT_FROM and index >= _INDIFFERENT_FROM[op]
 
 
-def all_that_meet(origins: int, meetings: Collection[int]) -> int:
-    """Those origins, and all that share an operation with them, directly or through others."""
-    while met := [each for each in meetings if each & origins and each & ~origins]:
-        for each in met:
-            origins |= each
-    return origins
+def merge_overlapping(sets: Iterable[int]) -> list[int]:
+    groups: list[int] = []
+    met = 0
+    for each in dict.fromkeys(sets):
+        if each & met:
+            merged = each | sum(group for group in groups if group & each)
+            groups = [*(group for group in groups if not group & each), merged]
+        elif each:
+            groups.append(each)
+        met |= each
+    return groups
+
+
+def all_that_meet(origins: int, groups: list[int]) -> int:
+    """Those origins, and the rest of each of merge_overlapping's groups that has any of them."""
+    return origins | sum(group for group in groups if group & origins)
 
 
 class Survey(ABC):
@@ -84,7 +94,8 @@ class Survey(ABC):
 
     def families(self, seeds: Iterable[int]) -> list[int]:
         """Those of the seeds, but for any that is refused."""
-        found = dict.fromkeys(all_that_meet(seed, self.meetings.values()) for seed in seeds)
+        groups = merge_overlapping(self.meetings.values())
+        found = dict.fromkeys(all_that_meet(seed, groups) for seed in seeds)
         return [family for family in found if not family & self.refused]
 
     def operations_on(self, family: int) -> list[Value]:

@@ -118,8 +118,8 @@ def of_same_length(solver: Solver, node: Node) -> Fact:
     result = _null_if(text.kinds & ~k.TEXT)
     if text.kinds & k.TEXT:
         is_single = lengths_of(origins, text) == integers(1, 1)
-        single = origins.ascii_character() if is_ascii(origins, text) else origins.any_character
-        result = join(result, single if is_single else made_from(origins, text))
+        changed = made_from(origins, text)
+        result = join(result, character_in(origins, changed) if is_single else changed)
     return result
 
 

@@ -13,7 +13,7 @@ from toolchain.mcode.ir import Value, constant
 from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.origins import ESCAPED, GROWS, INSPECTED, IS_KEY, SHRINKS, STONE, Origin
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.analysis.survey import all_that_meet, only_passes_on
+from toolchain.streamline.analysis.survey import all_that_meet, merge_overlapping, only_passes_on
 from toolchain.streamline.peepholes import integer_in
 
 _LONGEST: Final = 8
@@ -39,7 +39,7 @@ def find_pairs(solver: Solver) -> set[Value]:
         for meeting in mixed:
             candidates &= ~meeting
     varying = sum(origin.bit for origin in origins.listed(candidates) if _varies(solver, origin))
-    chosen = all_that_meet(varying, meetings)
+    chosen = all_that_meet(varying, merge_overlapping(meetings))
     makers = {origin.maker for origin in origins.listed(chosen) if origin.maker}
     return makers | {value for value, meeting in accesses.items() if meeting & chosen}
 

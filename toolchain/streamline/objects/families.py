@@ -11,6 +11,7 @@ from toolchain.mcode.ir import Value
 from toolchain.streamline.analysis.merges import plain_shapes
 from toolchain.streamline.analysis.origins import ESCAPED, IS_KEY, Origin
 from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.analysis.survey import merge_overlapping
 
 
 class Family(NamedTuple):
@@ -43,19 +44,6 @@ def find_families(solver: Solver) -> list[list[Family]]:
     return [
         _by_shape(group) for group in groups if all(not each.bit & fixed and _is_fit(solver, each) for each in group)
     ]
-
-
-def merge_overlapping(sets: list[int]) -> list[int]:
-    groups: list[int] = []
-    met = 0
-    for each in dict.fromkeys(sets):
-        if each & met:
-            merged = each | sum(group for group in groups if group & each)
-            groups = [*(group for group in groups if not group & each), merged]
-        elif each:
-            groups.append(each)
-        met |= each
-    return groups
 
 
 def _is_fit(solver: Solver, origin: Origin) -> bool:

@@ -15,7 +15,8 @@ from toolchain.mcode.constants import Shape
 from toolchain.mcode.effects import Op
 from toolchain.streamline.analysis.origins import COPIED, INSPECTED, KEYED, LISTED, MOST_NAMED_KEYS, Origin
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.objects.families import Family, find_families, is_made_inline, merge_overlapping
+from toolchain.streamline.analysis.survey import merge_overlapping
+from toolchain.streamline.objects.families import Family, find_families, is_made_inline
 
 MOST_TESTS: Final = 8  # of shapes, at one use
 _MOST_RESERVED: Final = 16

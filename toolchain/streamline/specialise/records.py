@@ -54,12 +54,11 @@ def _where(context: Specialiser, origin: Origin, key: str) -> Where | None:
 
 def _is_in_table(context: Specialiser, origins: list[Origin], key: str) -> bool:
     """Whether to search for it as for a computed key."""
-    layouts = [context.knowledge.layouts.get(origin) for origin in origins]
-    if not context.guards_pay or not all(each and key not in each.keys for each in layouts):
-        return False
-    return all(not origin.prototype.fact.origins for origin in origins) and any(
-        _where(context, origin, key) is None for origin in origins
-    )
+    for origin in origins:
+        layout = context.knowledge.layouts.get(origin)
+        if not layout or key in layout.keys or origin.prototype.fact.origins:
+            return False
+    return context.guards_pay and any(_where(context, origin, key) is None for origin in origins)
 
 
 def _why_not(context: Specialiser, origins: list[Origin], key: str) -> str:
