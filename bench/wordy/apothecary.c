@@ -1,19 +1,11 @@
 /* The twin of apothecary.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 3607;
-static int check;
 static int rnd(int n) {
   seed = (seed * 4813 + 7597) & 65535;
   return (seed * n) >> 16;
-}
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
-}
-
-static void show(const char *line) {
-  while (*line) mix(*line++);
 }
 
 enum { HERB_KINDS = 8, EFFECT_KINDS = 6, SLOTS = 128 };

@@ -1,22 +1,12 @@
 /* The twin of cipher_wheel.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 1978;
-static int check;
 static int rnd(int n) {
   seed = (seed * 3125 + 6747) & 65535;
   return (seed * n) >> 16;
 }
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
-}
-
-static void show(const char *line) {
-  while (*line) mix(*line++);
-}
-
-#define PICK(list) list[rnd(COUNT(list))]
 
 static const char *const ORDERS[] = {
   "meet me", "leave the keys", "bring a lantern", "hide the ledger", "wait for my signal", "send word"};

@@ -1,22 +1,12 @@
 /* The twin of deck_lists.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 8789;
-static int check;
 static int rnd(int n) {
   seed = (seed * 3125 + 1325) & 65535;
   return (seed * n) >> 16;
 }
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
-}
-
-static void show(const char *line) {
-  while (*line) mix(*line++);
-}
-
-#define PICK(list) list[rnd(COUNT(list))]
 
 enum { DUSK, FIRE, TIDE, WOOD };
 static const char *const SCHOOLS[] = {"dusk", "fire", "tide", "wood"};

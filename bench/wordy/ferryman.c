@@ -1,22 +1,12 @@
 /* The twin of ferryman.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 7175;
-static int check;
 static int rnd(int n) {
   seed = (seed * 4813 + 4299) & 65535;
   return (seed * n) >> 16;
 }
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
-}
-
-static void show(const char *line) {
-  while (*line) mix(*line++);
-}
-
-#define PICK(list) list[rnd(COUNT(list))]
 
 static const struct {
   const char *name, *replies[2];

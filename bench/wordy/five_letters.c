@@ -1,22 +1,12 @@
 /* The twin of five_letters.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 7153;
-static int check;
 static int rnd(int n) {
   seed = (seed * 3677 + 221) & 65535;
   return (seed * n) >> 16;
 }
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
-}
-
-static void show(const char *line) {
-  while (*line) mix(*line++);
-}
-
-#define PICK(list) list[rnd(COUNT(list))]
 
 static const char *const WORDS[] = {
   "sword", "spear", "spell", "shell", "shard", "charm", "chest", "crest", "crown", "crane",

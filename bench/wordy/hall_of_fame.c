@@ -1,22 +1,12 @@
 /* The twin of hall_of_fame.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 3044;
-static int check;
 static int rnd(int n) {
   seed = (seed * 4813 + 6683) & 65535;
   return (seed * n) >> 16;
 }
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
-}
-
-static void show(const char *line) {
-  while (*line) mix(*line++);
-}
-
-#define PICK(list) list[rnd(COUNT(list))]
 
 static const char *const TYPED[] = {
   "ada", " Bram", "cleo ", "DOT", "Evangeline", "fitz", "  gus  ", "Hob", "ivy", "Juniper",

@@ -1,22 +1,12 @@
 /* The twin of key_bindings.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 1229;
-static int check;
 static int rnd(int n) {
   seed = (seed * 4813 + 3895) & 65535;
   return (seed * n) >> 16;
 }
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
-}
-
-static void show(const char *line) {
-  while (*line) mix(*line++);
-}
-
-#define PICK(list) list[rnd(COUNT(list))]
 
 static const char *const BUTTONS[] = {"l", "r", "select", "up", "down", "a", "b"};
 enum { L = 1, R = 2, SELECT = 4, UP = 8, DOWN = 16, A = 32, B = 64 };

@@ -1,15 +1,11 @@
 /* The twin of link_cable.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 4077;
-static int check;
 static int rnd(int n) {
   seed = (seed * 4813 + 4649) & 65535;
   return (seed * n) >> 16;
-}
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
 }
 
 enum { X, Y, HEALTH, MANA, GOLD, ARROWS, FLOOR, FIRST_CHARM, FIELDS = FIRST_CHARM + 5, ABSENT = -1 };

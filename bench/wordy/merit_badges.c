@@ -1,22 +1,12 @@
 /* The twin of merit_badges.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 8174;
-static int check;
 static int rnd(int n) {
   seed = (seed * 3125 + 2455) & 65535;
   return (seed * n) >> 16;
 }
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
-}
-
-static void show(const char *line) {
-  while (*line) mix(*line++);
-}
-
-#define PICK(list) list[rnd(COUNT(list))]
 
 enum { HIKE, SWIM, COOK, KNOT, SPOT, DEEDS };
 enum { LAKE, RIDGE, CAMP, ANYWHERE };

@@ -1,22 +1,12 @@
 /* The twin of phrasebook.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 8529;
-static int check;
 static int rnd(int n) {
   seed = (seed * 3125 + 2285) & 65535;
   return (seed * n) >> 16;
 }
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
-}
-
-static void show(const char *line) {
-  while (*line) mix(*line++);
-}
-
-#define PICK(list) list[rnd(COUNT(list))]
 
 enum { FOUND_ONE, FOUND_MANY, SOLD_ONE, SOLD_MANY, LOST_ONE, LOST_MANY, RESTED_ONE, RESTED_MANY, PHRASES };
 static const char *const PLAIN[PHRASES] = {

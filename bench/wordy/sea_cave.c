@@ -1,22 +1,12 @@
 /* The twin of sea_cave.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 2931;
-static int check;
 static int rnd(int n) {
   seed = (seed * 3677 + 5277) & 65535;
   return (seed * n) >> 16;
 }
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
-}
-
-static void show(const char *line) {
-  while (*line) mix(*line++);
-}
-
-#define PICK(list) list[rnd(COUNT(list))]
 
 static const char *const SHORT[] = {"get", "grab", "leave", "walk", "l", "i", "n", "s", "lantern"};
 static const char *const MEANT[] = {"take", "take", "drop", "go", "look", "bag", "north", "south", "lamp"};

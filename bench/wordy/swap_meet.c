@@ -1,22 +1,12 @@
 /* The twin of swap_meet.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 5029;
-static int check;
 static int rnd(int n) {
   seed = (seed * 1101 + 7525) & 65535;
   return (seed * n) >> 16;
 }
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
-}
-
-static void show(const char *line) {
-  while (*line) mix(*line++);
-}
-
-#define PICK(list) list[rnd(COUNT(list))]
 
 static const char *const GOODS[] = {"wool", "salt", "honey", "nails", "cheese", "dye", "soap", "twine"};
 static const char *const NAMES[] = {"Agnes", "Col", "Dunstan", "Etta", "Fenn", "Griselda"};

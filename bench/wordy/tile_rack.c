@@ -1,19 +1,11 @@
 /* The twin of tile_rack.ce. */
 #include "texts.h"
+#include "twin.h"
 
 static int seed = 6117;
-static int check;
 static int rnd(int n) {
   seed = (seed * 3677 + 517) & 65535;
   return (seed * n) >> 16;
-}
-
-static void mix(int v) {
-  check = (check * 31 + v) & 1048575;
-}
-
-static void show(const char *line) {
-  while (*line) mix(*line++);
 }
 
 static const char *const WORDS[] = {
