@@ -342,6 +342,17 @@ CLAIMS = {
         lacks("find_text", "add_key"),
         replacing(dense, "is_ascii_character", lambda *_: False),
     ),
+    "it is still an array when it is copied": Claim(
+        """var counts = {}, next = null, line = "sometext"
+        for (var i = 0; i < 999; i++) {
+          next = record(counts)
+          next[line[i & 7]] = i
+          if (counts[line[i % 5]] != 9) counts = next
+        }
+        print(array(counts))""",
+        lacks("copy_record", "find_text", "add_key"),
+        replacing(dense, "_TABLE_COPY", -1000),
+    ),
     "a dictionary of small letters has a word for each of the 26": Claim(
         """def counts = {}, line = "sometext"
         for (var i = 0; i < 999; i++) counts[line[i & 7]] = (counts[line[i & 7]] || 0) + 1

@@ -1,6 +1,6 @@
 """Make an array of a dictionary whose keys are few enough to number, such as `seen[`${x},${y}`]` on a small map.
 
-Nothing may print or copy it, or list any keys but characters, other than to count them. It takes a word for every key
+Nothing may print or merge it, or list any keys but characters, other than to count them. It takes a word for every key
 that it could have, so few such dictionaries may be alive at once.
 Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
@@ -17,7 +17,7 @@ from toolchain.mcode.primitives.actors import START
 from toolchain.streamline.analysis.callers import Callers
 from toolchain.streamline.analysis.facts import join
 from toolchain.streamline.analysis.nodes import Node
-from toolchain.streamline.analysis.origins import COPIED, DEEP_MARKS, IS_KEY, Origin
+from toolchain.streamline.analysis.origins import DEEP_MARKS, IS_KEY, Origin
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import Survey
 from toolchain.streamline.analysis.texts import is_ascii_character
@@ -39,9 +39,11 @@ _MOST_TRIED: Final = 20
 _MOST_HOLDERS: Final = 12  # that are made again and again, at any depth
 _LEAST_GAIN: Final = 1000
 # Rough cycles that it saves, and costs.
-_SEARCH, _ADDITION, _FILLED_WORD, _COUNTED_WORD = 40, 100, 1.5, 10
+_SEARCH, _ADDITION, _TABLE_COPY = 40, 100, 300
+_FILLED_WORD, _COPIED_WORD, _COUNTED_WORD = 1.5, 4, 10
 
-_ACCESSES: Final = (*ops.KEYED, ops.GET_FIELD, ops.SET_FIELD, ops.KEYS)
+_ACCESSES: Final = (*ops.KEYED, ops.GET_FIELD, ops.SET_FIELD)
+_ON_WHOLE: Final = (ops.KEYS, ops.COPY_RECORD)
 
 
 def index_dictionaries(solver: Solver, made_once: Container[Value]) -> bool:
@@ -65,9 +67,9 @@ def index_dictionaries(solver: Solver, made_once: Container[Value]) -> bool:
 
 
 def _can_change(origin: Origin) -> bool:
-    if origin.marks & (DEEP_MARKS | IS_KEY | COPIED) or not origin.maker:
+    if origin.marks & (DEEP_MARKS | IS_KEY) or not (origin.maker and origin.shape):
         return False
-    return origin.maker.op is ops.NEW_RECORD and not origin.maker.aux.has_prototype
+    return origin.maker.op in (ops.NEW_RECORD, ops.COPY_RECORD) and not origin.shape.has_prototype
 
 
 class _Survey(Survey):
@@ -77,21 +79,28 @@ class _Survey(Survey):
         self.refused |= solver.origins.prototypes()
         self._uses_in, self._use_counts_in = cache(find_uses), cache(count_uses)
         self._callers = Callers(solver)
+        for value in list(self.meetings):
+            if value.op is ops.COPY_RECORD:
+                self.meet(value, solver.nodes[value].fact.origins)
 
     def can_rewrite(self, node: Node, index: int) -> bool:
-        allowed = k.RECORD if node.value.op is ops.KEYS else k.RECORD | k.NULL
-        return index == 0 and node.value.op in _ACCESSES and not node.args[0].fact.kinds & ~allowed
+        op, others = node.value.op, node.args[index].fact.kinds & ~k.RECORD
+        if op in _ON_WHOLE:
+            return not others
+        return index == 0 and op in (*_ACCESSES, ops.IS_KIND) and not others & ~k.NULL
 
     def plan_for(self, family: int) -> Plan | None:
         origins = self.solver.origins.listed(family)
         if not all(_can_change(origin) and self._are_few(origin) for origin in origins):
             return None
-        makers = [origin.maker for origin in origins if origin.maker]
-        accesses = self.operations_on(family)
+        makers = [origin.maker for origin in origins if origin.maker and origin.maker.op is ops.NEW_RECORD]
+        operations = self.operations_on(family)
+        accesses = [value for value in operations if value.op in _ACCESSES]
+        copies = [value for value in operations if value.op is ops.COPY_RECORD]
         stores = [value for value in accesses if value.op in STORES]
         has_characters = all(is_ascii_character(self.solver.origins, self._key_at(each).fact) for each in stores)
         used = {value.op for value in accesses}
-        listings = [value for value in accesses if value.op is ops.KEYS]
+        listings = [value for value in operations if value.op is ops.KEYS]
         is_listed = not all(map(self._is_only_counted, listings))
         if is_listed and (ops.DELETE_KEY in used or not has_characters):
             return None
@@ -103,14 +112,16 @@ class _Survey(Survey):
         if not have_one_reading(forms):
             return None
         space = KeySpace(forms, [key for value in (*makers, *stores) for key in keys[value]])
-        is_remade = any(maker not in self.made_once for maker in makers)
+        is_remade = any(maker not in self.made_once for maker in makers + copies)
         if not space.holds_all or (is_remade and space.size > _MOST_REMADE):
             return None
         passes = self._runs(makers) * _FILLED_WORD + (0 if is_listed else self._runs(listings) * _COUNTED_WORD)
-        gain = self._runs(accesses) * _SEARCH + self._runs(stores) * _ADDITION - passes * space.size
+        gain = self._runs(accesses + listings) * _SEARCH + self._runs(stores) * _ADDITION - passes * space.size
+        gain += self._runs(copies) * (_TABLE_COPY - _COPIED_WORD * space.size)
         if gain < _LEAST_GAIN:
             return None
-        return Plan(space, keys, vacancies[0], is_listed, space.size * len(makers), gain)
+        keys |= {value: [] for value in operations if value not in keys}
+        return Plan(space, keys, vacancies[0], is_listed, bool(copies), space.size * len(makers + copies), gain)
 
     def _is_only_counted(self, listing: Value) -> bool:
         return all(user and user.op is ops.LENGTH for _, user in self._uses_in(self.places[listing].function)[listing])
@@ -127,9 +138,7 @@ class _Survey(Survey):
         literals = {maker: list(maker.aux.keys) for maker in makers}
         found: dict[Value, list[Key | None]] = {}
         for access in accesses:
-            if access.op is ops.KEYS:
-                literals[access] = []
-            elif (key := access.args[1]).op is ops.CONSTANT and key.kinds == k.TEXT:
+            if (key := access.args[1]).op is ops.CONSTANT and key.kinds == k.TEXT:
                 literals[access] = [key.aux]
             elif has_characters:
                 found[access] = [character_key(self.solver.origins, self._key_at(access))]

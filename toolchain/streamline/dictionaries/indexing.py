@@ -1,6 +1,7 @@
 """Carry out dense.py's plans: make arrays for those dictionaries, and index them.
 
-One whose keys are listed is a record of two arrays: its cells, and its keys in the order that they came.
+One whose keys are listed is a record of two arrays: its cells, and its keys in the order that they came. Copies
+share the second, so in a dictionary that is copied a new key makes a new list.
 """
 
 from typing import Final, NamedTuple
@@ -23,8 +24,15 @@ class Plan(NamedTuple):
     keys: dict[Value, list[Key]]  # one for an access; for a maker, those of its literal
     vacancy: Constant  # what stands for an absent key
     is_listed: bool
+    is_copied: bool
     words: int
     gain: float
+
+
+def _test_for(plan: Plan, test: KindTest) -> KindTest:
+    """Of a dictionary or null, once the dictionary has its new form."""
+    form = k.RECORD if plan.is_listed else k.ARRAY
+    return KindTest(test.wanted & k.NULL | (form if test.wanted & k.RECORD else 0))
 
 
 class Indexer(Rewriter):
@@ -41,10 +49,14 @@ class Indexer(Rewriter):
         if value.op is ops.NEW_RECORD:
             return self._make(value, plan)
         table = value.args[0]
+        if value.op is ops.IS_KIND:
+            return self.emit(ops.IS_KIND, [table], _test_for(plan, value.aux))
+        if value.op is ops.COPY_RECORD:
+            return self._copy(plan, table)
         if value.op is ops.KEYS and not plan.is_listed:  # only their number is wanted
             return self.emit(ops.FILLED_ARRAY, [self._count(plan, table), constant(0)])
         if value.op is ops.KEYS:
-            keys = self.emit(ops.GET_FIELD, [table, constant("keys")])
+            keys = self._keys(table)
             return self.emit(ops.COPY_RANGE, [keys, constant(0), self.emit(ops.LENGTH, [keys]), constant(0)])
         if value.op not in STORES and value.op is not ops.DELETE_KEY:
             return self._read(value, plan)
@@ -60,6 +72,10 @@ class Indexer(Rewriter):
         for key, held in zip(plan.keys[literal], literal.args, strict=True):
             self._store(plan, table, key, held)
         return table
+
+    def _copy(self, plan: Plan, table: Value) -> Value:
+        cells = self.emit(ops.COPY_RANGE, [self._cells(plan, table), constant(0), constant(plan.space.size), constant(0)])
+        return self.emit(ops.NEW_RECORD, [cells, self._keys(table)], _LISTED) if plan.is_listed else cells
 
     def _count(self, plan: Plan, cells: Value) -> Value:
         index, count = phis = [new_phi([]), new_phi([])]
@@ -79,18 +95,26 @@ class Indexer(Rewriter):
     def _cells(self, plan: Plan, table: Value) -> Value:
         return self.emit(ops.GET_FIELD, [table, constant("cells")]) if plan.is_listed else table
 
+    def _keys(self, table: Value) -> Value:
+        return self.emit(ops.GET_FIELD, [table, constant("keys")])
+
     def _store(self, plan: Plan, table: Value, key: Key, stored: Value) -> None:
         outside = Fallback(self, lambda: None)
         cells, index = self._cells(plan, table), plan.space.emit_index(self, key, outside)
         if plan.is_listed:
-            new = Fallback(self, lambda: self._list(table, key), cold=False)
+            new = Fallback(self, lambda: self._list(plan, table, key), cold=False)
             new.require(self._is_vacant(plan, self.emit(ops.GET_INDEX, [cells, index])), expected=False)
             new.join(None)
         self.emit(ops.SET_INDEX, [cells, index, stored])
         outside.join(None)
 
-    def _list(self, table: Value, character: Key) -> None:
-        self.emit(ops.PUSH, [self.emit(ops.GET_FIELD, [table, constant("keys")]), *character.numbers])
+    def _list(self, plan: Plan, table: Value, character: Key) -> None:
+        if not plan.is_copied:
+            self.emit(ops.PUSH, [self._keys(table), *character.numbers])
+            return
+        added = self.emit(ops.NEW_ARRAY, list(character.numbers))
+        longer = self.emit(ops.CONCATENATE, [self._keys(table), added, constant(0)])
+        self.emit(ops.SET_FIELD, [table, constant("keys"), longer])
 
     def _read(self, read: Value, plan: Plan) -> Value | None:
         is_test = read.op is ops.HAS_KEY
