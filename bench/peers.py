@@ -48,7 +48,8 @@ def _link_twin(source: Path, mode: str, folder: Path, flags: list[str | Path]) -
     """One object with the workload and all that it calls, so that it gets libgcc's arithmetic and not pit's."""
     includes = [SUPPORT / "include"]
     compiler = peer_compiler(mode, includes)
-    library = cached_objects(peer_compiler(mode, includes, "-fno-builtin"), [SUPPORT / "malloc.c", SUPPORT / "math.c"])
+    sources = [SUPPORT / name for name in ("malloc.c", "math.c", "string.c")]
+    library = cached_objects(peer_compiler(mode, includes, "-fno-builtin"), sources)
     twin = folder / f"{source.stem}-{mode}.o"
     objects = [*cached_objects(compiler, [source]), *library]
     command = [compiler.cc, *compiler.flags, "-nostdlib", "-r", "-Wl,--gc-sections,-u,run", *flags]

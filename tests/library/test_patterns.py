@@ -20,7 +20,7 @@ def search(probe):
     with subprocess.Popen([probe], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
 
         def ask(source, flags, text, start=0):
-            program = compile_pattern(source, flags)
+            program = compile_pattern(source, flags).program
             question = struct.pack(f"<{len(text) + 2}I", len(text), *map(ord, text), start)
             process.stdin.write(struct.pack("<I", len(program) // 4) + program + question)
             process.stdin.flush()

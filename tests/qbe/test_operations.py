@@ -10,10 +10,11 @@ import pytest
 
 from tests.qbe.probes import Probe, wrong_answers
 from toolchain.mcode import kinds, ops, unchecked
-from toolchain.mcode.constants import Marker, StaticArray, StaticBlob, StaticPattern, StaticRecord, kind_of
+from toolchain.mcode.constants import Marker, StaticArray, StaticBlob, StaticRecord, kind_of
 from toolchain.mcode.ir import KindTest, Value, constant
 from toolchain.mcode.kinds import FRACTION, INT, INT_MAX, INT_MIN, NULL, NUMBER
 from toolchain.numbers import MODELS
+from toolchain.patterns import compile_pattern
 
 LANES = [("f32", "host"), ("fixed", "host"), ("nan64", "host"), ("f32", "gba"), ("fixed", "gba")]
 INTEGERS = [0, 1, -1, 2, 3, -7, 1000, 32768, -32768, 131071, 131072, -131072, 16777217, INT_MAX, INT_MIN]
@@ -172,7 +173,8 @@ def test_integer_division(numbers, lane):
 @pytest.mark.parametrize(("numbers", "lane"), [("f32", "host"), ("nan64", "host"), ("f32", "gba")])
 def test_kind_tests(numbers, lane):
     nothing = Probe("nothing").give(constant(None))
-    objects = ["a", StaticArray([]), StaticRecord({"a": 1}), nothing.static, StaticBlob(b"a"), StaticPattern(b"a")]
+    objects = ["a", StaticArray([]), StaticRecord({"a": 1}), nothing.static, StaticBlob(b"a")]
+    objects.append(compile_pattern("a", ""))
     # Under nan64, the low half of each of these fractions reads as another kind.
     disguised = [1 + low / 2**52 for low in (1, 5, 9, 13, 257)] if numbers == "nan64" else []
     values = [None, False, True, 0, 2, 4, -1, 1000, 0.5, -1.5, Marker.DELETED, *objects, *disguised]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from toolchain.mcode.ir import Function
+    from toolchain.patterns.tree import Pattern
 
 
 class Marker(Enum):
@@ -99,10 +100,11 @@ class StaticBlob:
 class StaticPattern:
     """A compiled pattern: `program` follows the header of a raw object."""
 
-    __slots__ = ("program",)
+    __slots__ = ("program", "tree")
 
-    def __init__(self, program: bytes) -> None:
+    def __init__(self, program: bytes, tree: Pattern) -> None:
         self.program = program
+        self.tree = tree
 
 
 # A number is an int exactly when it is in INT_MIN..INT_MAX, and otherwise a float that the model holds exactly.

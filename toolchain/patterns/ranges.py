@@ -23,6 +23,10 @@ def of_characters(characters: str) -> Ranges:
     return merge((ord(character), ord(character)) for character in characters)
 
 
+def overlap(first: Ranges, second: Ranges) -> bool:
+    return any(low <= other_high and other_low <= high for low, high in first for other_low, other_high in second)
+
+
 def complement(ranges: Ranges) -> Ranges:
     lows = [0, *(high + 1 for _, high in ranges)]
     highs = [*(low - 1 for low, _ in ranges), LAST_CODE_POINT]

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from toolchain.mcode import kinds
-from toolchain.mcode.constants import Bits, StaticPattern
+from toolchain.mcode.constants import Bits
 from toolchain.mcode.intrinsics import INTRINSICS
 from toolchain.numbers import Model
 from toolchain.resolve import forms
@@ -284,7 +284,7 @@ class Resolver:
         from toolchain.patterns import compile_pattern
 
         try:
-            node.value = StaticPattern(compile_pattern(node.text, node.flags))
+            node.value = compile_pattern(node.text, node.flags)
         except ValueError as error:
             node.value = None
             message, offset = error.args

@@ -71,6 +71,7 @@ _AFTER_INLINING: Final = tuple(
 ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
     (
         Round.decode_json,
+        Round.compile_patterns,
         Round.drop_unseen_nulls,
         Round.find_pairs,
         Round.choose_closures,
@@ -90,6 +91,7 @@ ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
     ),
     (
         Round.decode_json,
+        Round.compile_patterns,
         Round.expand_copies,
         Round.fold,
         Round.globalise_last,

@@ -49,6 +49,7 @@ from toolchain.streamline.specialise import specialise_function
 from toolchain.streamline.specialise.context import Knowledge
 from toolchain.streamline.texts.json_literals import decode_json_literals
 from toolchain.streamline.texts.numerals import find_numerals
+from toolchain.streamline.texts.patterns import compile_patterns
 from toolchain.streamline.texts.shared_appends import find_shared_appends
 from toolchain.streamline.weights import estimate_weights
 
@@ -95,6 +96,10 @@ class Round:
 
     def decode_json(self) -> None:
         if decode_json_literals(self.solver):
+            self._infer_again()
+
+    def compile_patterns(self) -> None:
+        if not self.for_interpreter and compile_patterns(self.solver):
             self._infer_again()
 
     def drop_unseen_nulls(self) -> None:

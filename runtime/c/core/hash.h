@@ -31,7 +31,7 @@ PIT_INLINE uint32_t pit_hash_words(const PitText *text, bool may_be_numeral) {
   return PIT_FINISHED_HASH(PIT_HASH_STEP(hash, word >> spare_bits));
 }
 
-/* They have the same length. */
+/* Whether the first, which is at least as long, starts with the second. */
 PIT_INLINE bool pit_same_words(const PitText *first, const PitText *second) {
   int32_t spare_bits = 32 - pit_to_int(second->length) * 8;
   for (const uint32_t *these = (const void *)first, *those = (const void *)second;; spare_bits += 32) {

@@ -6,14 +6,9 @@
 #include "library/bounds.h"
 #include "library/bytes.h"
 #include "library/matcher.h"
-#include "library/split.h"
 
 /* Enough for everyday patterns, and little enough for the GBA's stack. */
 #define SMALL_SCRATCH_WORDS 112
-
-PIT_INLINE bool are_suitable(Value text, Value pattern) {
-  return pit_value_is_text(text) && pit_has_kind(pattern, PIT_PATTERN);
-}
 
 __attribute__((noinline)) static bool find_surely(Value text, const PitPattern *pattern, PitBounds range,
                                                   uint32_t *bounds) {
@@ -35,7 +30,8 @@ PIT_INLINE bool find_match(Value text, const PitPattern *pattern, PitBounds rang
 
 PIT_WARM Value pit_match_pattern(Value text, Value pattern_value, Value from, Value to) {
   PitBounds range;
-  if (!are_suitable(text, pattern_value) || !pit_read_bounds(from, to, pit_text_length(text), &range)) return PIT_NULL;
+  if (!pit_value_is_text(text) || !pit_has_kind(pattern_value, PIT_PATTERN)) return PIT_NULL;
+  if (!pit_read_bounds(from, to, pit_text_length(text), &range)) return PIT_NULL;
   const PitPattern *pattern = pit_raw_contents(pattern_value);
   uint32_t bounds[PIT_PATTERN_MAX_BOUNDS];
   if (!find_match(text, pattern, range, bounds)) return PIT_NULL;
@@ -45,27 +41,6 @@ PIT_WARM Value pit_match_pattern(Value text, Value pattern_value, Value from, Va
     if (bounds[i] != PIT_UNMATCHED) pit_array_elements(result)[i] = pit_from_int((int32_t)bounds[i]);
   }
   return result;
-}
-
-PIT_WARM_LONG Value pit_split_at_pattern(Value text, Value pattern) {
-  if (!are_suitable(text, pattern)) return PIT_NULL;
-  Value pieces = PIT_NULL;
-  PIT_ROOTS(&text, &pieces);
-  pieces = pit_array_new(4);
-  uint32_t piece_start = 0;
-  uint32_t bounds[PIT_PATTERN_MAX_BOUNDS];
-  PitBounds rest = {0, pit_text_length(text)};
-  while (rest.start < rest.end && find_match(text, pit_raw_contents(pattern), rest, bounds) && bounds[0] < rest.end) {
-    /* An empty match at the start of a piece separates nothing. */
-    if (bounds[1] == piece_start) {
-      rest.start++;
-      continue;
-    }
-    pit_push_piece(&pieces, text, piece_start, bounds[0]);
-    piece_start = rest.start = bounds[1];
-  }
-  pit_push_piece(&pieces, text, piece_start, rest.end);
-  return pieces;
 }
 
 Value pit_group_names(Value pattern_value) {

@@ -1,7 +1,7 @@
 /* Finding one text in another. */
 #include "library/search.h"
 
-#include "core/narrow.h"
+#include "core/hash.h"
 #include "core/primitives.h"
 #include "library/bounds.h"
 
@@ -123,6 +123,13 @@ PIT_INLINE Value has_at_edge(Value text, Value target, bool at_end) {
   return pit_from_bool(are_same_bytes(whole + start, part, length));
 }
 
-PIT_WARM Value pit_starts_with(Value text, Value prefix) { return has_at_edge(text, prefix, false); }
+PIT_WARM_RARE static Value starts_with_any(Value text, Value prefix) { return has_at_edge(text, prefix, false); }
+
+PIT_WARM Value pit_starts_with(Value text, Value prefix) {
+  const PitText *whole = pit_to_pointer(text), *part = pit_to_pointer(prefix);
+  if (!part->length || part->length > whole->length) return pit_from_bool(!part->length);
+  if (PIT_RARELY((whole->hash | part->hash) & 1)) return starts_with_any(text, prefix);
+  return pit_from_bool(pit_same_words(whole, part));
+}
 
 PIT_WARM Value pit_ends_with(Value text, Value suffix) { return has_at_edge(text, suffix, true); }

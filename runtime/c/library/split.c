@@ -1,6 +1,4 @@
 /* Cutting a text into an array: of its characters, or of what lies between separators. */
-#include "library/split.h"
-
 #include "core/array.h"
 #include "core/narrow.h"
 #include "core/primitives.h"
@@ -8,7 +6,7 @@
 
 #define LONGEST_WORD 6
 
-PIT_WARM void pit_push_piece(const Value *pieces, Value text, uint32_t from, uint32_t to) {
+PIT_WARM static void push_piece(const Value *pieces, Value text, uint32_t from, uint32_t to) {
   Value piece = pit_text_slice(text, from, to);
   pit_push(*pieces, piece);
 }
@@ -55,7 +53,7 @@ PIT_WARM_RARE static Value split_any_at_text(Value text, Value separator) {
   pieces = pit_array_new(4);
   for (uint32_t start = 0;;) {
     uint32_t found = pit_locate(text, separator, start);
-    pit_push_piece(&pieces, text, start, found == PIT_NOWHERE ? pit_text_length(text) : found);
+    push_piece(&pieces, text, start, found == PIT_NOWHERE ? pit_text_length(text) : found);
     if (found == PIT_NOWHERE) return pieces;
     start = found + pit_text_length(separator);
   }

@@ -17,6 +17,13 @@ CLAIMS = {
         lambda program: hot_ops(program)["load_character"] and lacks("ascii_text")(program) and not hot_calls(program),
         skipping("use_code_points"),
     ),
+    "a simple pattern is matched with no call": Claim(
+        """var n = 0
+        for (var i = 0; i < 99; i++) if (search(["ab-12", "x9", ""][i % 3], /[a-z]+(-|_)?\\d{2}$/) == 0) n++
+        print(n)""",
+        lambda program: not hot_calls(program),
+        skipping("compile_patterns"),
+    ),
     "a row of a literal map is read with no test": Claim(
         """def ROWS = ["#..#", ".##.", "....", "#...", "####", "..#.", ".#..", "...#", "##.."]
         var n = 0

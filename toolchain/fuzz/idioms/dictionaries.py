@@ -163,7 +163,7 @@ DICTIONARIES += [
 ]
 DICTIONARIES += [
     Rule(  # its keys are few, and it is copied while the old one lives on
-        f'D = {start}\nS = []\nfor (I = 0; I < 40; I++) {{\nE = record(D) || {{}}\nE[{key}] = #any\n'
+        f"D = {start}\nS = []\nfor (I = 0; I < 40; I++) {{\nE = record(D) || {{}}\nE[{key}] = #any\n"
         f"S[] = {seen}\nif (#bool) D = E\n}}\nprint(S)",
         0.3,
         new="D:any E:any S:any I:int",
@@ -171,5 +171,5 @@ DICTIONARIES += [
     )
     for start in ("{}", "null")
     for key in ('"pitfall"[I % 7]', "text(#int & 7)")
-    for seen in ('[D[#entry], E.t, is_record(D), is_array(D)]', 'text(array(D) || [], "") + text(array(E), "")')
+    for seen in ("[D[#entry], E.t, is_record(D), is_array(D)]", 'text(array(D) || [], "") + text(array(E), "")')
 ]

@@ -34,6 +34,16 @@ TEXTS = [
 ]
 TEXTS += [
     Rule(
+        f"V = #prose + #text\nS = []\nfor (I = 0; I < 12; I++) S[] = {use.format(pattern)}\nprint(S)",
+        0.1,
+        new="V:text S:any I:int",
+        repeats=12,
+    )
+    for pattern in (r"/(\w+) ?(a|e)/", r"/^[^ ]*\s?$/", r"/[a-m]{1,3}(?<tail>.)?/", r"/\s+|o/")
+    for use in ("extract(V, {}, I - 2)", "array(text(V, I), {})", 'replace(V, {}, "-", I)', "search(#any, {}, #any)")
+]
+TEXTS += [
+    Rule(
         "for (I = 0; I < #many; I++) {\nS += #letter\nif (#seldom) P = S\n}\nS += #word\n#body\nprint(P, S)",
         2,
         new="I:int P:any",

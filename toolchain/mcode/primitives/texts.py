@@ -47,9 +47,9 @@ primitive("starts_with", (TEXT, TEXT), LOGICAL, READS)
 primitive("ends_with", (TEXT, TEXT), LOGICAL, READS)
 
 # Text, pattern, from, to. It gives each group's start and end, which are null for a group that took no part.
-primitive("match_pattern", (ANY, ANY, ANY, ANY), ARRAY | NULL, ALLOCATES)
-primitive("split_at_pattern", (ANY, ANY), ARRAY | NULL, ALLOCATES)
-primitive("group_names", (ANY,), ARRAY | NULL, ALLOCATES)  # a text or null for each group; null if none has a name
+MATCH_PATTERN: Final = primitive("match_pattern", (ANY, ANY, ANY, ANY), ARRAY | NULL, ALLOCATES)
+# A text or null for each group; null if none has a name.
+GROUP_NAMES: Final = primitive("group_names", (ANY,), ARRAY | NULL, ALLOCATES)
 
 primitive("log_line", (ANY, ANY), 0, READS | WRITES | INSPECTS)
 primitive("log_error", (ANY,), 0, READS | WRITES | INSPECTS | DISRUPTS)  # it never does, but its trace needs a site

@@ -4,9 +4,11 @@ from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
+from toolchain.mcode.constants import StaticPattern
 from toolchain.mcode.effects import Op
 from toolchain.mcode.primitives import texts
 from toolchain.mcode.primitives.tables import NUMERAL
+from toolchain.patterns.tree import Pattern
 from toolchain.streamline.analysis.bounds import in_bounds
 from toolchain.streamline.analysis.facts import (
     LAST_ASCII,
@@ -184,6 +186,27 @@ def search(solver: Solver, node: Node) -> Fact:
     return join(integers(0, lengths_of(solver.origins, node.args[0].fact).high), NULL)
 
 
+def _patterns_in(origins: Origins, fact: Fact) -> list[Pattern] | None:
+    """None unless all are known."""
+    known = [origin.constant for origin in origins.among(fact, k.PATTERN)]
+    trees = [each.tree for each in known if isinstance(each, StaticPattern)]
+    return trees if len(trees) == len(known) else None
+
+
+def match_pattern(solver: Solver, node: Node) -> Fact:
+    patterns = _patterns_in(solver.origins, node.args[1].fact)
+    if patterns == []:
+        return NULL
+    counts = [2 * len(each.group_names) for each in patterns] if patterns else [2, MAX_LENGTH]
+    return join(_pieces(solver, node, integers(min(counts), max(counts)), search(solver, node)), NULL)
+
+
+def group_names(solver: Solver, node: Node) -> Fact:
+    patterns = _patterns_in(solver.origins, node.args[0].fact)
+    may_have_names = patterns is None or any(name for each in patterns for name in each.group_names)
+    return unknown(k.ARRAY | k.NULL) if may_have_names else NULL
+
+
 RULES: Final[dict[Op, Rule]] = {
     ops.CODE_POINT_AT: code_point_at,
     ops.FIRST_CODE_POINT: first_code_point,
@@ -207,4 +230,6 @@ RULES: Final[dict[Op, Rule]] = {
     texts.SPLIT_CHARACTERS: split_characters,
     texts.SPLIT_AT_TEXT: split_at_text,
     texts.SEARCH_TEXT: search,
+    texts.MATCH_PATTERN: match_pattern,
+    texts.GROUP_NAMES: group_names,
 }

@@ -74,7 +74,9 @@ class Indexer(Rewriter):
         return table
 
     def _copy(self, plan: Plan, table: Value) -> Value:
-        cells = self.emit(ops.COPY_RANGE, [self._cells(plan, table), constant(0), constant(plan.space.size), constant(0)])
+        cells = self.emit(
+            ops.COPY_RANGE, [self._cells(plan, table), constant(0), constant(plan.space.size), constant(0)]
+        )
         return self.emit(ops.NEW_RECORD, [cells, self._keys(table)], _LISTED) if plan.is_listed else cells
 
     def _count(self, plan: Plan, cells: Value) -> Value:
