@@ -17,7 +17,6 @@ from toolchain.streamline.calls.intrinsics import expand_tiny_intrinsics
 from toolchain.streamline.forwarding import forward_reads
 from toolchain.streamline.jumps import thread_cases, thread_jumps
 from toolchain.streamline.objects.constructors import absorb_first_stores
-from toolchain.streamline.objects.literal_copies import store_merged_keys
 from toolchain.streamline.objects.scalars import replace_scalars
 from toolchain.streamline.objects.sinking import sink_literals
 from toolchain.streamline.reuse.records import split_stores
@@ -54,7 +53,6 @@ _AFTER_INLINING: Final = tuple(
         (
             read_foreseen_texts,
             thread_cases,
-            store_merged_keys,
             absorb_first_stores,
             search_for_least,
             replace_scalars,
@@ -115,6 +113,7 @@ ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
         Round.forward,
         Round.unpack,
         Round.skip_slices,
+        Round.keep_only_firsts,
         Round.hoist,
         _each(read_foreseen_texts),
         _each(use_code_points),

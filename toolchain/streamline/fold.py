@@ -167,6 +167,8 @@ class Folder(Rewriter):
         if op in (ops.ADD, ops.LESS, ops.LESS_EQUAL):
             both = args[0].fact.kinds | args[1].fact.kinds
             return both == k.TEXT or not both & ~(ops.NUMERIC if op is ops.ADD else k.NUMBER)
+        if op in (ops.GET_INDEX, ops.HAS_KEY) and not args[0].fact.kinds & ~(k.RECORD | k.NULL):
+            return True
         if op is ops.GET_INDEX:
             return not args[0].fact.kinds & ~(k.ARRAY | k.TEXT | k.NULL) and not args[1].fact.kinds & ~ops.NUMERIC
         if op in (ops.FROM_BITS, ops.FROM_UNSIGNED_BITS):

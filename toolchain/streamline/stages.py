@@ -9,6 +9,7 @@ from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.initialisation import under_handlers, unseen_nulls
 from toolchain.streamline.arrays.counting import drop_counting_arrays, drop_empty_loops
 from toolchain.streamline.arrays.finishing import finish_arrays
+from toolchain.streamline.arrays.firsts import keep_only_firsts
 from toolchain.streamline.arrays.flat import flatten_arrays
 from toolchain.streamline.arrays.pairs import find_pairs, make_records
 from toolchain.streamline.arrays.slices import skip_slices
@@ -35,7 +36,7 @@ from toolchain.streamline.loops.invariants import hoist_invariants
 from toolchain.streamline.loops.unroll import unroll_short_loops, unroll_stages
 from toolchain.streamline.objects.flattening import flatten_tuples
 from toolchain.streamline.objects.layouts import choose_layouts
-from toolchain.streamline.objects.literal_copies import write_copies_as_literals
+from toolchain.streamline.objects.literal_copies import simplify_copies
 from toolchain.streamline.objects.prototypes import gather_methods
 from toolchain.streamline.objects.scalars import replace_scalars
 from toolchain.streamline.objects.singletons import made_once, move_singletons
@@ -130,6 +131,7 @@ class Round:
             folder.to_be_cloned = self.to_be_cloned
             folder.run()
             self.arguments |= folder.arguments
+            self.harmless |= folder.harmless
         for function, planned in jumps.items():
             make_loops(function, planned)
         self.indirect = called_indirectly(solver)
@@ -145,7 +147,7 @@ class Round:
             forward_reads(function, self.solver.origins_of)
 
     def expand_copies(self) -> None:
-        if write_copies_as_literals(self.solver):
+        if simplify_copies(self.solver):
             self._infer_again()
 
     def flatten(self) -> None:
@@ -171,7 +173,7 @@ class Round:
 
     def fuse(self) -> None:
         for function in self.program.functions:
-            if fuse_loops(function, self.solver.origins_of, function in self.guarded):
+            if fuse_loops(function, self.solver.origins_of, function in self.guarded, self.harmless):
                 replace_scalars(function)
 
     def skip_slices(self) -> None:
@@ -181,6 +183,10 @@ class Round:
     def hoist(self) -> None:
         for function in self.program.functions:
             hoist_invariants(self.solver, function)
+
+    def keep_only_firsts(self) -> None:
+        for function in self.program.functions:
+            keep_only_firsts(function, self.harmless)
 
     def finish_arrays(self) -> None:
         # Numbers that are kept in steps cannot pass from one origin to another.

@@ -200,7 +200,7 @@ PIT_QUICK bool pit_record_next(Value record, uint32_t *cursor, Value *key, Value
   return false;
 }
 
-uint32_t pit_record_count(Value record) {
+PIT_WARM uint32_t pit_record_count(Value record) {
   const PitShape *shape = pit_header_shape(pit_header(record));
   const PitKeyTable *table = pit_record_table(record);
   if (!table || pit_order_words(shape)) return pit_early_count(shape) + listed_count(record, shape);
@@ -210,6 +210,8 @@ uint32_t pit_record_count(Value record) {
   }
   return count;
 }
+
+PIT_WARM Value pit_own_key_count(Value record) { return pit_from_int((int32_t)pit_record_count(record)); }
 
 Value pit_record_new(void) {
   Value record = pit_allocate(sizeof(Value));

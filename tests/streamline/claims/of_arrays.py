@@ -171,6 +171,12 @@ CLAIMS = {
         lacks("new_array", "concatenate"),
         without_rule(ops.CONCATENATE),
     ),
+    "a filter that is read only at its start makes no array, and stops there": Claim(
+        """def all = array(99, i => i * i & 15)
+        for (var i = 0; i < 90; i++) print(filter(all, each => each > i)[0])""",
+        lacks("array_up_to", "new_array", "same"),
+        skipping("keep_only_firsts"),
+    ),
     "a slice that is only read is never made": Claim(
         """def all = array(99, i => i * i)
         for (var i = 0; i < 90; i++) print(reduce(array(all, i, i + 9), (sum, each) => sum + each, 0))""",

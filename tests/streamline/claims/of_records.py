@@ -6,7 +6,7 @@ from toolchain.mcode.primitives.tables import FINDS
 from toolchain.streamline import fold, stages
 from toolchain.streamline.analysis import facts, merges, origins, rules
 from toolchain.streamline.dictionaries import dense
-from toolchain.streamline.objects import flattening, layouts
+from toolchain.streamline.objects import flattening, layouts, literal_copies
 from toolchain.streamline.reuse import owners
 from toolchain.streamline.specialise import fields_by_key, keyed, records, shapes, walks
 from toolchain.streamline.texts import numerals, templates
@@ -163,8 +163,15 @@ CLAIMS = {
         """var e = {x: 0, name: "bat"}
         for (var i = 0; i < 99; i++) e = object(e, {x: (e.x + i) & 255})
         print(e)""",
-        lacks("merge_records", "new_record"),
+        lacks("merge_records", "copy_record", "clone_record", "new_record"),
         replacing(merges, "_MOST_CASES", 0),
+    ),
+    "a literal is merged into any other by stores": Claim(
+        """var seen = {}
+        for (var i = 0; i < 99; i++) seen = record(seen, {last: i, [upper(text(i, 16))]: i & 1 ? [i] : i})
+        print(seen)""",
+        lacks("merge_records"),
+        replacing(literal_copies, "_MOST_STORES", 0),
     ),
     "a record that does not escape is not allocated": Claim(
         """def add = (a, b) => ({x: a.x + b.x, y: a.y + b.y})
@@ -341,6 +348,13 @@ CLAIMS = {
         print(array(counts))""",
         lacks("find_text", "add_key"),
         replacing(dense, "is_ascii_character", lambda *_: False),
+    ),
+    "keys that are only counted are not listed": Claim(
+        """def seen = {a: 1}
+        for (var i = 0; i < 99; i++) { seen[upper(text(i, 16))] = length(array(seen)); delete seen[text(i & 7)] }
+        print(seen)""",
+        lambda program: hot_ops(program)["own_key_count"] and lacks("keys", "stored_keys")(program),
+        replacing(walks, "_needs_no_list", lambda *_: False),
     ),
     "it is still an array when it is copied": Claim(
         """var counts = {}, next = null, line = "sometext"

@@ -13,6 +13,7 @@ FIND_NUMERAL: Final = primitive(
 )  # aux: whether the key is likely a code
 FIND_KEY: Final = primitive("find_key", (RECORD, ANY), BITS, READS)
 FINDS: Final = (FIND_TEXT, FIND_NUMERAL, FIND_KEY)
+KEY_COUNT: Final = primitive("own_key_count", (RECORD,), INT, READS, low=0)
 # For a record that has never lost a key, and has them all in its table. The second gives what a search would.
 ENTRY_COUNT: Final = primitive("entry_count", (RECORD,), INT, READS, low=0)
 ENTRY_AT: Final = primitive("entry_at", (RECORD, INT), BITS, READS)

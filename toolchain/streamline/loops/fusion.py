@@ -3,7 +3,7 @@
 So `reduce(array(filter(...)))` is one loop.  Needs: the facts that folding used, weights.  Keeps: SSA.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Final, NamedTuple
 
 from toolchain.graph import Loop
@@ -45,12 +45,14 @@ class _Source(NamedTuple):
     loop: Loop[Block]
 
 
-def fuse_loops(function: Function, origins_of: Callable[[Value], int], is_under_handler: bool) -> bool:
+def fuse_loops(
+    function: Function, origins_of: Callable[[Value], int], is_under_handler: bool, harmless: Container[Value] = ()
+) -> bool:
     steps = 0
     while steps < _MOST_STEPS and any(_fills_often(function, block) for block in function.blocks):
         if not _Fuser(function, origins_of, is_under_handler).step():
             break
-        tidy(function, harmless=set(filter(is_library_step, function.values())))
+        tidy(function, {value for value in function.values() if value in harmless or is_library_step(value)})
         steps += 1
     return steps > 0
 

@@ -101,7 +101,7 @@ class _Access:
         walk = self.context.walks.get(element.args[0]) if element else None
         if not (element and walk):
             return None
-        return (in_field if walk.layout.keys else in_table)(walk.emit_place(self.context, element.args[1]))
+        return (in_field if walk.fields else in_table)(walk.emit_place(self.context, element.args[1]))
 
     def _find(self, absent: Fallback) -> Value:
         if self.is_numeral:

@@ -1,7 +1,8 @@
 """Go through a dictionary's keys where they lie, with no list of them and no search for their values.
 
 A record that never loses a key keeps each at one position for good. So the list that `array(r)` would give is told by
-its length alone, whatever is added to the record afterwards.
+its length alone, whatever is added to the record afterwards. Any other record's keys are just counted, if that is all
+that is asked.
 """
 
 from typing import NamedTuple
@@ -22,27 +23,34 @@ from toolchain.streamline.nulls import REQUIRE
 class Walk(NamedTuple):
     listing: Value
     merges: list[Value]  # phis of that and null, as `array` gives for what may be no record
-    layout: Shape  # it has no keys, so that all are in the table, or else lists its late keys itself
+    # It has no keys, so that all are in the table, or else lists its late keys itself. None if they are only counted.
+    layout: Shape | None
     needs_list: bool
 
     @property
     def record(self) -> Value:
         return self.listing.args[0]
 
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return self.layout.keys if self.layout else ()
+
     def emit_count(self, rewriter: Rewriter) -> Value:
+        if not self.layout:
+            return rewriter.emit(tables.KEY_COUNT, [self.record])
         if not self.layout.keys:
             return rewriter.emit(tables.ENTRY_COUNT, [self.record])
         return self.emit_place(rewriter, constant(-1))
 
     def emit_place(self, rewriter: Rewriter, position: Value) -> Value:
         """The address of the key's value in the table, or else the word of its field."""
-        if not self.layout.keys:
+        if not self.fields:
             return rewriter.emit(tables.ENTRY_AT, [self.record, position])
         return rewriter.emit(unchecked.LATE_KEY_AT, [self.record, position], self.layout)
 
     def emit_key(self, rewriter: Rewriter, position: Value, lists: dict[tuple[Constant, ...], StaticArray]) -> Value:
-        place, keys = self.emit_place(rewriter, position), self.layout.keys
-        if keys:
+        place, keys = self.emit_place(rewriter, position), self.fields
+        if self.layout and keys:
             names = constant(lists.setdefault(keys, StaticArray(list(keys))))
             by_word = Slot(unchecked.ELEMENTS_WORD - self.layout.word_of(keys[0]), 0)
             return rewriter.emit(unchecked.LOAD_ELEMENT, [names, place], by_word)
@@ -52,16 +60,12 @@ class Walk(NamedTuple):
 
 def find_walks(solver: Solver, layouts: dict[Origin, Shape], function: Function) -> dict[Value, Walk]:
     """By the operation that lists the keys, and by each of its merges."""
-    listings = {
-        value: layout
-        for value in function.values()
-        if value.op in (ops.KEYS, tables.STORED_KEYS) and (layout := _shared_layout(solver, layouts, value))
-    }
+    listings = [value for value in function.values() if _is_lasting_list(solver, value)]
     if not listings:
         return {}
     uses, homes = find_uses(function), homes_in(function)
     walks: dict[Value, Walk] = {}
-    for listing, layout in listings.items():
+    for listing in listings:
         made_in = homes.get(listing.args[0], function.blocks[0])
         merges = [
             user
@@ -73,8 +77,10 @@ def find_walks(solver: Solver, layouts: dict[Origin, Shape], function: Function)
         others = [
             user for name in names for home, user in uses[name] if home in solver.live_blocks and user not in merges
         ]
-        walk = Walk(listing, merges, layout, not all(user and _needs_no_list(solver, user) for user in others))
-        walks |= dict.fromkeys(names, walk)
+        layout = _shared_layout(solver, layouts, listing)
+        needs_list = not all(user and _needs_no_list(solver, user) for user in others)
+        if layout or not (needs_list or any(user and user.op is ops.GET_INDEX for user in others)):
+            walks |= dict.fromkeys(names, Walk(listing, merges, layout, needs_list))
     return walks
 
 
@@ -84,11 +90,16 @@ def _needs_no_list(solver: Solver, user: Value) -> bool:
     return user.op in (ops.LENGTH, REQUIRE) or is_sure_element(solver, user)
 
 
+def _is_lasting_list(solver: Solver, listing: Value) -> bool:
+    node = solver.nodes.get(listing) if listing.op in (ops.KEYS, tables.STORED_KEYS) else None
+    if not node or node.args[0].fact.kinds != k.RECORD:
+        return False
+    return not solver.origins.made_by(listing, k.ARRAY).marks & CHANGED
+
+
 def _shared_layout(solver: Solver, layouts: dict[Origin, Shape], listing: Value) -> Shape | None:
-    node = solver.nodes.get(listing)
-    if not node or node.args[0].fact.kinds != k.RECORD or solver.origins.made_by(listing, k.ARRAY).marks & CHANGED:
-        return None
-    found = {_lasting_layout(layouts, origin) for origin in solver.origins.among(node.args[0].fact, k.RECORD)}
+    records = solver.origins.among(solver.nodes[listing].args[0].fact, k.RECORD)
+    found = {_lasting_layout(layouts, origin) for origin in records}
     return found.pop() if len(found) == 1 else None
 
 
