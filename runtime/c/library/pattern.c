@@ -2,6 +2,7 @@
 #include "core/array.h"
 #include "core/narrow.h"
 #include "core/primitives.h"
+#include "core/record.h"
 #include "core/sink.h"
 #include "library/bounds.h"
 #include "library/bytes.h"
@@ -43,17 +44,20 @@ PIT_WARM Value pit_match_pattern(Value text, Value pattern_value, Value from, Va
   return result;
 }
 
-Value pit_group_names(Value pattern_value) {
-  if (!pit_has_kind(pattern_value, PIT_PATTERN)) return PIT_NULL;
+Value pit_has_named_groups(Value pattern) {
+  return pit_from_bool(((const PitPattern *)pit_raw_contents(pattern))->name_bytes);
+}
+
+Value pit_name_groups(Value groups, Value pattern_value) {
   const PitPattern *pattern = pit_raw_contents(pattern_value);
-  if (pattern->name_bytes == 0) return PIT_NULL;
   const char *name = (const char *)(pattern->code + pattern->instruction_count + pattern->data_words);
-  Value names = pit_array_new(pattern->group_count);
-  PIT_ROOTS(&names);
-  for (uint32_t group = 0; group < pattern->group_count; group++) {
-    Value text = *name ? pit_text_from_c(name) : PIT_NULL;
-    pit_push(names, text);
-    name += pit_c_length(name) + 1;
+  Value named = PIT_NULL;
+  PIT_ROOTS(&groups, &named);
+  named = pit_record_new();
+  for (uint32_t group = 0; group < pattern->group_count; group++, name += pit_c_length(name) + 1) {
+    if (!*name) continue;
+    Value key = pit_text_from_c(name);
+    pit_record_set(named, key, pit_array_elements(groups)[group]);
   }
-  return names;
+  return named;
 }

@@ -47,7 +47,7 @@ CLAIMS = {
           return sum
         } disruption { return -1 }
         for (var n = 0; n < 99; n++) print(total(array(n, 2)), total(text(n)))""",
-        lacks("is_kind", "get_index"),
+        lacks("is_kind", "get_index", "length"),
         skipping("clone_bodies"),
     ),
     "a handler round a long loop adds no tests to it": Claim(

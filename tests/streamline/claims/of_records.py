@@ -163,7 +163,7 @@ CLAIMS = {
         """var e = {x: 0, name: "bat"}
         for (var i = 0; i < 99; i++) e = object(e, {x: (e.x + i) & 255})
         print(e)""",
-        lacks("merge_records", "copy_record", "clone_record", "new_record"),
+        lacks("merge_records", "new_record", "store_slot"),
         replacing(merges, "_MOST_CASES", 0),
     ),
     "a literal is merged into any other by stores": Claim(

@@ -24,6 +24,13 @@ CLAIMS = {
         lambda program: not hot_calls(program),
         skipping("compile_patterns"),
     ),
+    "named groups are a literal": Claim(
+        """var n = 0
+        for (var i = 0; i < 99; i++) n ^= length(extract(["a=bc", "d="][i & 1], /(?<key>\\w)=(?<value>.*?)$/).value)
+        print(n)""",
+        lacks("name_groups", "get_field"),
+        skipping("compile_patterns"),
+    ),
     "a row of a literal map is read with no test": Claim(
         """def ROWS = ["#..#", ".##.", "....", "#...", "####", "..#.", ".#..", "...#", "##.."]
         var n = 0

@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from toolchain.mcode.effects import ALLOCATES, DISRUPTS, INSPECTS, READS, WRITES, primitive
-from toolchain.mcode.kinds import ANY, ARRAY, INT, LOGICAL, NULL, TEXT
+from toolchain.mcode.effects import ALLOCATES, DISRUPTS, INSPECTS, KEEPS, READS, WRITES, primitive
+from toolchain.mcode.kinds import ANY, ARRAY, INT, LOGICAL, NULL, PATTERN, RECORD, TEXT
 
 WHOLE_TO_TEXT: Final = primitive("whole_to_text", (INT,), TEXT, ALLOCATES)  # it trusts its operand
 CHARACTER_OF: Final = primitive("character_of", (ANY,), TEXT, ALLOCATES)
@@ -48,8 +48,9 @@ primitive("ends_with", (TEXT, TEXT), LOGICAL, READS)
 
 # Text, pattern, from, to. It gives each group's start and end, which are null for a group that took no part.
 MATCH_PATTERN: Final = primitive("match_pattern", (ANY, ANY, ANY, ANY), ARRAY | NULL, ALLOCATES)
-# A text or null for each group; null if none has a name.
-GROUP_NAMES: Final = primitive("group_names", (ANY,), ARRAY | NULL, ALLOCATES)
+# These two trust their operands. The second makes a record of those in an array of groups that have names.
+HAS_NAMED_GROUPS: Final = primitive("has_named_groups", (PATTERN,), LOGICAL, READS)
+NAME_GROUPS: Final = primitive("name_groups", (ARRAY, PATTERN), RECORD, READS | KEEPS | ALLOCATES)
 
 primitive("log_line", (ANY, ANY), 0, READS | WRITES | INSPECTS)
 primitive("log_error", (ANY,), 0, READS | WRITES | INSPECTS | DISRUPTS)  # it never does, but its trace needs a site

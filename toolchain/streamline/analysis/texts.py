@@ -201,10 +201,10 @@ def match_pattern(solver: Solver, node: Node) -> Fact:
     return join(_pieces(solver, node, integers(min(counts), max(counts)), search(solver, node)), NULL)
 
 
-def group_names(solver: Solver, node: Node) -> Fact:
+def has_named_groups(solver: Solver, node: Node) -> Fact:
     patterns = _patterns_in(solver.origins, node.args[0].fact)
-    may_have_names = patterns is None or any(name for each in patterns for name in each.group_names)
-    return unknown(k.ARRAY | k.NULL) if may_have_names else NULL
+    answers = {True, False} if patterns is None else {any(each.group_names) for each in patterns}
+    return unknown(sum(k.TRUE if answer else k.FALSE for answer in answers))
 
 
 RULES: Final[dict[Op, Rule]] = {
@@ -231,5 +231,5 @@ RULES: Final[dict[Op, Rule]] = {
     texts.SPLIT_AT_TEXT: split_at_text,
     texts.SEARCH_TEXT: search,
     texts.MATCH_PATTERN: match_pattern,
-    texts.GROUP_NAMES: group_names,
+    texts.HAS_NAMED_GROUPS: has_named_groups,
 }

@@ -7,7 +7,7 @@ from toolchain.mcode import ops, unchecked
 from toolchain.mcode.ir import Value, constant
 from toolchain.mcode.unchecked import ELEMENTS_WORD, ITEMS_WORD, LENGTH_WORD, Slot
 from toolchain.streamline.analysis.bounds import in_bounds
-from toolchain.streamline.analysis.facts import NOTHING, Fact, join
+from toolchain.streamline.analysis.facts import LAST_ASCII, NOTHING, Fact, join
 from toolchain.streamline.analysis.origins import ESCAPED, GROWS, PUSHED, STONE
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.peepholes import integer_in
@@ -118,6 +118,29 @@ def get_index(context: Specialiser, value: Value) -> Value | None:
         return get_by_key(context, value)
     if walk := context.walk_in_place_of(value.args[0]):
         return key_in_walk(context, walk, value)
+    if receiver.kinds & k.TEXT and index.kinds & k.INT and context.guards_pay:
+        return _character_or_element(context, value)
+    return _element(context, value)
+
+
+def _character_or_element(context: Specialiser, value: Value) -> Value | None:
+    receiver, index = context.facts_of(value)
+    slow = context.slow_path(value)
+    has_arrays = receiver.kinds & k.ARRAY
+    no_text = Fallback(context, lambda: _element(context, value), cold=False) if has_arrays else slow
+    context.require_kind(no_text, value.args[0], receiver, k.TEXT)
+    context.require_kind(slow, value.args[1], index, k.INT)
+    text = Text(context, value.args[0], receiver)
+    slow.require(context.emit(unchecked.INT_BELOW, [value.args[1], text.length()]))
+    point = text.point_at(value.args[1], slow)
+    if not text.is_ascii:
+        slow.require(context.emit(unchecked.INT_LESS_EQUAL, [point, constant(LAST_ASCII)]))
+    character = slow.join(context.emit(unchecked.ASCII_TEXT, [point]))
+    return no_text.join(character) if has_arrays else character
+
+
+def _element(context: Specialiser, value: Value) -> Value | None:
+    receiver, index = context.facts_of(value)
     if not (receiver.kinds & k.ARRAY and index.kinds & k.INT):
         return context.give_up(value, _why_not(receiver, index))
     proved = _is_proved(context, value)
@@ -126,7 +149,7 @@ def get_index(context: Specialiser, value: Value) -> Value | None:
     if value in context.harmless and not receiver.kinds & k.TEXT:
         slow = context.early_failure(context.required[value]) if value in context.required else context.giving_null()
     else:
-        slow = context.slow_path(value, cold=not receiver.kinds & (k.TEXT | k.RECORD))
+        slow = context.slow_path(value, cold=not receiver.kinds & k.RECORD)
     context.require_kind(slow, value.args[0], receiver, k.ARRAY)
     context.require_kind(slow, value.args[1], index, k.INT)
     array = _Array(context, value.args[0], receiver)

@@ -1,4 +1,4 @@
-"""Match a simple pattern with code of its own: characters, runs of them, choices, groups, `^` and `$`.
+"""Match a simple pattern with code of its own, and make a literal of the named groups of any.
 
 The code takes each run as far as it goes, and never gives any back. Where a shorter run might have matched, or where
 trying again at the next character could make the search quadratic, it asks the runtime after all.
@@ -6,16 +6,17 @@ Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
 
 from collections.abc import Callable
-from functools import cache
-from typing import Final, NamedTuple, TypeAlias
+from functools import cache, partial
+from typing import Final, TypeAlias
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
-from toolchain.mcode.constants import StaticPattern
-from toolchain.mcode.ir import Block, KindTest, Value, constant
-from toolchain.mcode.primitives.texts import MATCH_PATTERN
-from toolchain.patterns.ranges import EVERYTHING, Ranges, merge, overlap
-from toolchain.patterns.tree import Anchor, Capture, Choice, Node, OneOf, Pattern, Repeat
+from toolchain.mcode.constants import Shape, StaticPattern
+from toolchain.mcode.ir import Block, Function, KindTest, Value, constant
+from toolchain.mcode.primitives.texts import MATCH_PATTERN, NAME_GROUPS
+from toolchain.patterns.paths import Bound, Path, Run, Words, openers, path_of
+from toolchain.patterns.ranges import Ranges, overlap
+from toolchain.patterns.tree import Anchor, OneOf, Pattern
 from toolchain.streamline.analysis.facts import LAST_ASCII
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import live_points
@@ -23,124 +24,38 @@ from toolchain.streamline.edit import Rewriter, new_phi
 from toolchain.streamline.tidy import tidy
 
 _LEAST_RUNS: Final = 8.0
-_MOST_TESTS: Final = 64  # of ranges and anchors, in the code for one pattern
 _MOST_WASTED: Final = 32  # characters that a failed attempt may read, if another is to follow it
 
 
-class _Bound(NamedTuple):
-    """Where a group starts or ends."""
-
-    number: int
-
-
-class _Run(NamedTuple):
-    ranges: Ranges
-    least: int
-    most: int | None
-
-
-class _Fork(NamedTuple):
-    """It ends its path: each branch goes on to the end of the pattern."""
-
-    branches: "list[list[_Step]]"
-
-
-_Step: TypeAlias = Anchor | OneOf | _Bound | _Run | _Fork
 _Exit: TypeAlias = Callable[[], Block]  # it makes the block when first asked
-
-
-class _TooHard(Exception):
-    pass
-
-
-class _Planner:
-    def __init__(self) -> None:
-        self.tests = 0
-
-    def path(self, nodes: list[Node | _Bound]) -> list[_Step]:
-        steps: list[_Step] = []
-        while nodes:
-            node, nodes = nodes[0], nodes[1:]
-            if isinstance(node, Capture):
-                nodes = [_Bound(2 * node.number), node.body, _Bound(2 * node.number + 1), *nodes]
-            elif isinstance(node, Choice) and len(node.branches) == 1:
-                nodes = [*node.branches[0], *nodes]
-            elif isinstance(node, Choice):
-                self._spend(len(node.branches))
-                return [*steps, _Fork([self.path([*branch, *nodes]) for branch in node.branches])]
-            elif isinstance(node, Repeat) and (node.least, node.most) == (0, 1):
-                nodes = [Choice([[node.body], []] if node.greedy else [[], [node.body]]), *nodes]
-            else:
-                steps.append(self._step(node))
-        return steps
-
-    def _step(self, node: Node | _Bound) -> _Step:
-        if isinstance(node, Repeat) and isinstance(node.body, OneOf) and node.greedy:
-            self._spend(len(node.body.ranges) + 1)
-            return _Run(node.body.ranges, node.least, node.most)
-        if isinstance(node, OneOf):
-            self._spend(len(node.ranges) + 1)
-            return node
-        if isinstance(node, _Bound) or (isinstance(node, Anchor) and node <= Anchor.TEXT_END):
-            self._spend(1)
-            return node
-        raise _TooHard
-
-    def _spend(self, tests: int) -> None:
-        self.tests += tests
-        if self.tests > _MOST_TESTS:
-            raise _TooHard
-
-
-def _plan(pattern: Pattern) -> list[_Step] | None:
-    try:
-        return _Planner().path([Capture(pattern.body, 0)])
-    except _TooHard:
-        return None
-
-
-def _openers(path: list[_Step]) -> Ranges:
-    """The characters in front of which the path might match."""
-    found: list[tuple[int, int]] = []
-    for step in path:
-        if isinstance(step, _Fork):
-            return merge([*found, *(each for branch in step.branches for each in _openers(branch))])
-        if isinstance(step, OneOf | _Run):
-            found += step.ranges
-        if step is Anchor.TEXT_END or isinstance(step, OneOf) or (isinstance(step, _Run) and step.least):
-            return merge(found)
-    return EVERYTHING
 
 
 def compile_patterns(solver: Solver) -> bool:
     """Tells whether it changed anything."""
-    matchers: dict[Value, tuple[Pattern, list[_Step]]] = {}
-    functions = []
+    chosen: dict[Function, dict[Value, Pattern]] = {}
     for point in live_points(solver):
-        match = point.value
-        if match.op is MATCH_PATTERN and not point.block.cold and point.runs >= _LEAST_RUNS:
-            _, pattern, _, end = (arg.fact for arg in solver.nodes[match].args)
+        value = point.value
+        is_hot = not point.block.cold and point.runs >= _LEAST_RUNS
+        if value.op is NAME_GROUPS or (value.op is MATCH_PATTERN and is_hot):
+            _, pattern, *bounds = (arg.fact for arg in solver.nodes[value].args)
             (known,) = solver.origins.constant_in(pattern) or (None,)
-            if isinstance(known, StaticPattern) and end.kinds == k.NULL and (path := _plan(known.tree)):
-                matchers[match] = known.tree, path
-                functions.append(point.function)
-    for function in dict.fromkeys(functions):
+            if isinstance(known, StaticPattern) and (not bounds or (bounds[1].kinds == k.NULL and path_of(known.tree))):
+                chosen.setdefault(point.function, {})[value] = known.tree
+    for function, patterns in chosen.items():
         rewriter = Rewriter(function)
-        rewriter.rewrite(_rule_for(rewriter, matchers))
+        rewriter.rewrite(partial(_rewrite, rewriter, patterns))
         tidy(function)
-    return bool(matchers)
+    return bool(chosen)
 
 
-def _rule_for(
-    rewriter: Rewriter, matchers: dict[Value, tuple[Pattern, list[_Step]]]
-) -> Callable[[Value], Value | None]:
-    def rule(value: Value) -> Value | None:
-        if value not in matchers:
-            return rewriter.keep(value)
-        pattern, path = matchers[value]
-        return _Matcher(rewriter, value, 2 * len(pattern.group_names)).emit(path)
-
-    return rule
+def _rewrite(code: Rewriter, patterns: dict[Value, Pattern], value: Value) -> Value | None:
+    if not (pattern := patterns.get(value)):
+        return code.keep(value)
+    if value.op is MATCH_PATTERN:
+        return _Matcher(code, value, 2 * len(pattern.group_names)).emit(path_of(pattern) or [])
+    numbers = {name: number for number, name in enumerate(pattern.group_names) if name}
+    groups = [code.emit(ops.GET_INDEX, [value.args[0], constant(number)]) for number in numbers.values()]
+    return code.emit(ops.NEW_RECORD, groups, Shape(tuple(numbers)))
 
 
 class _Matcher:
@@ -154,7 +69,7 @@ class _Matcher:
         self.length = self.start = constant(0)
         self.is_anchored = False
 
-    def emit(self, path: list[_Step]) -> Value | None:
+    def emit(self, path: Path) -> Value | None:
         code = self.code
         first = self._first_position()
         self.is_anchored = Anchor.TEXT_START in path[:2]
@@ -201,18 +116,19 @@ class _Matcher:
                 code.continue_if(code.emit(ops.IS_KIND, [bounds[index]], KindTest(k.INT)), self.no_match)
         self.matches.append((code.block, bounds))
 
-    def _follow(self, path: list[_Step], position: Value, bounds: list[Value], failure: _Exit) -> None:
+    def _follow(self, path: Path, position: Value, bounds: list[Value], failure: _Exit) -> None:
         code, bounds = self.code, list(bounds)
         for index, step in enumerate(path):
-            if isinstance(step, _Bound):
+            if isinstance(step, Bound):
                 bounds[step.number] = position
             elif isinstance(step, Anchor):
                 edge = constant(0) if step is Anchor.TEXT_START else self.length
                 code.continue_if(code.emit(ops.SAME, [position, edge]), failure())
             elif isinstance(step, OneOf):
-                self._require_one_of(step.ranges, position, failure())
-                position = code.emit(ops.ADD, [position, constant(1)])
-            elif isinstance(step, _Run):
+                position = self._word([step], position, failure())
+            elif isinstance(step, Words):
+                position = self._one_word(step, position, failure())
+            elif isinstance(step, Run):
                 position = self._run(step, position, failure)
                 failure = self._after_run(step, path[index + 1 :], position, failure)
             else:
@@ -223,7 +139,26 @@ class _Matcher:
                 return self._follow(step.branches[-1], position, bounds, failure)
         self.matches.append((code.block, bounds))
 
-    def _run(self, run: _Run, start: Value, failure: _Exit) -> Value:
+    def _word(self, word: list[OneOf], position: Value, otherwise: Block) -> Value:
+        for character in word:
+            self._require_one_of(character.ranges, position, otherwise)
+            position = self.code.emit(ops.ADD, [position, constant(1)])
+        return position
+
+    def _one_word(self, words: Words, start: Value, otherwise: Block) -> Value:
+        code = self.code
+        arms: list[tuple[Block, Value | None]] = []
+        for word in words.branches:
+            other = code.new_block()
+            end = self._word(word, start, other)
+            arms.append((code.block, end))
+            code.block = other
+        code.block.jump(otherwise)
+        merged = code.merge(arms)
+        assert merged
+        return merged
+
+    def _run(self, run: Run, start: Value, failure: _Exit) -> Value:
         code = self.code
         full = code.emit(ops.ADD, [start, constant(run.most)]) if run.most is not None else None
         position, header, done = self._loop(start), code.block, code.new_block()
@@ -237,7 +172,7 @@ class _Matcher:
             code.continue_if(code.emit(ops.LESS_EQUAL, [constant(run.least), count]), failure())
         return position
 
-    def _after_run(self, run: _Run, rest: list[_Step], end: Value, failure: _Exit) -> _Exit:
+    def _after_run(self, run: Run, rest: Path, end: Value, failure: _Exit) -> _Exit:
         """Where to go if the rest does not match."""
         code = self.code
 
@@ -253,7 +188,7 @@ class _Matcher:
 
         if run.least == run.most:
             return failure
-        if overlap(run.ranges, _openers(rest)):
+        if overlap(run.ranges, openers(rest)):
             return lambda: self.unsure
         return failure if self.is_anchored else unless_long
 
