@@ -1,4 +1,4 @@
-"""Lay a simple pattern out as steps to take one after another: characters, runs of them, choices, groups, `^` and `$`."""
+"""Lay a simple pattern out as steps to take in turn: characters, runs of them, choices, groups, `^` and `$`."""
 
 from __future__ import annotations
 

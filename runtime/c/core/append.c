@@ -5,20 +5,12 @@
 #define FIRST_SPARE_BYTES 32
 #define FIRST_BUFFER_BYTES 48
 
-static Value new_buffer(uint32_t wanted_length, bool wide) {
+Value pit_new_buffer(uint32_t wanted_length, bool wide) {
   uint32_t bytes = bytes_for(wanted_length, wide);
   return pit_allocate_text(0, wide, bytes + pit_growth_bytes(bytes) + sizeof(Value));
 }
 
-PIT_INLINE bool has_room(Value buffer, uint32_t more, bool wide) {
-  const PitText *flat = flat_of(buffer);
-  bool is_wide = flat->hash & 1;
-  uint32_t capacity =
-      ((((uint32_t)flat->header & ~PIT_STONE) >> PIT_SIZE_SHIFT) - PIT_TEXT_PREFIX_WORDS) * sizeof(Value);
-  return (is_wide || !wide) && bytes_for(pit_text_length(buffer) + more, is_wide) + sizeof(Value) <= capacity;
-}
-
-static void append_span(Value buffer, PitSpan span) {
+void pit_append_span(Value buffer, PitSpan span) {
   pit_copy_span(buffer, pit_text_length(buffer), span);
   flat_of(buffer)->length += pit_from_int((int32_t)span.length);
 }
@@ -39,14 +31,14 @@ __attribute__((noinline)) static Value concat_any(Value left, Value right) {
   const PitTextView *view = pit_to_pointer(left);
   bool is_growing = was_appended_to(left);
   if (is_growing && has_room(view->buffer, tail.length, tail.wide)) {
-    append_span(view->buffer, tail);
+    pit_append_span(view->buffer, tail);
     return pit_allocate_view(view->buffer, (uint32_t)pit_to_int(view->start), length);
   }
 
   PIT_ROOTS(&left, &right);
   bool wide = tail.wide || pit_span_of(left).wide;
   /* Most joins happen once, so only a text that is joined to again gets room to grow. */
-  Value joined = is_growing ? new_buffer(length, wide) : pit_text_new(length, wide);
+  Value joined = is_growing ? pit_new_buffer(length, wide) : pit_text_new(length, wide);
   pit_copy_span(joined, 0, pit_span_of(left));
   pit_copy_span(joined, left_length, pit_span_of(right));
   flat_of(joined)->length = pit_from_int((int32_t)length);
@@ -102,18 +94,11 @@ PIT_WARM Value pit_text_concat(Value left, Value right) {
   return joined;
 }
 
-/* How many narrow characters a text can gain and still be a buffer. Negative if it is none, or has a hash to keep. */
-PIT_INLINE int32_t spare_bytes(const PitText *flat) {
-  if (flat->hash) return -1;
-  int32_t words = (int32_t)flat->header >> PIT_SIZE_SHIFT;
-  return (words - PIT_TEXT_PREFIX_WORDS - 1) * (int32_t)sizeof(Value) - pit_to_int(flat->length);
-}
-
 __attribute__((noinline)) static Value join_in_buffer(Value left, Value right) {
   PIT_ROOTS(&left, &right);
-  Value buffer = new_buffer(pit_text_length(left) + pit_text_length(right), false);
-  append_span(buffer, pit_span_of(left));
-  append_span(buffer, pit_span_of(right));
+  Value buffer = pit_new_buffer(pit_text_length(left) + pit_text_length(right), false);
+  pit_append_span(buffer, pit_span_of(left));
+  pit_append_span(buffer, pit_span_of(right));
   return buffer;
 }
 
@@ -183,37 +168,4 @@ PIT_WARM void pit_text_seal(Value text) {
   if (text == PIT_NULL || flat_of(text)->hash & 1) return;
   uint32_t words = PIT_TEXT_PREFIX_WORDS + PIT_WORDS_FOR(pit_text_length(text));
   if (has_room(text, 0, false)) pit_shrink(text, words);
-}
-
-static void grow_builder(Value *builder, uint32_t more, bool wide) {
-  Value buffer = new_buffer(pit_text_length(*builder) + more, wide || flat_of(*builder)->hash & 1);
-  append_span(buffer, pit_span_of(*builder));
-  *builder = buffer;
-}
-
-void pit_builder_add(Value *builder, uint32_t code_point) {
-  if (!has_room(*builder, 1, code_point > 255)) grow_builder(builder, 1, code_point > 255);
-  pit_text_put(*builder, pit_text_length(*builder), code_point);
-  flat_of(*builder)->length += pit_from_int(1);
-}
-
-void pit_builder_add_slice(Value *builder, Value text, uint32_t from, uint32_t to) {
-  if (from == to) return;
-  bool wide = pit_span_of(text).wide;
-  if (!has_room(*builder, to - from, wide)) {
-    PIT_ROOTS(&text);
-    grow_builder(builder, to - from, wide);
-  }
-  append_span(*builder, part_of(text, from, to));
-}
-
-void pit_builder_add_text(Value *builder, Value text) {
-  pit_builder_add_slice(builder, text, 0, pit_text_length(text));
-}
-
-Value pit_builder_finish(Value builder) {
-  uint32_t length = pit_text_length(builder);
-  if (!length) return PIT_EMPTY_TEXT;
-  pit_shrink(builder, PIT_TEXT_PREFIX_WORDS + PIT_WORDS_FOR(bytes_for(length, flat_of(builder)->hash & 1)));
-  return pit_text_finish(builder);
 }

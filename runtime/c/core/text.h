@@ -119,6 +119,8 @@ int32_t pit_text_compare(Value left, Value right);
 void pit_builder_add(Value *builder, uint32_t code_point);
 void pit_builder_add_text(Value *builder, Value text);
 void pit_builder_add_slice(Value *builder, Value text, uint32_t from, uint32_t to);
+/* As pit_builder_add_slice, for compiled code, which roots what it gives. */
+Value pit_add_piece(Value builder, Value text, Value from, Value to);
 Value pit_builder_finish(Value builder);
 
 #endif

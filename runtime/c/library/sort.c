@@ -1,7 +1,8 @@
 /* The work of `sort`: a stable merge sort over short runs sorted by insertion. What is nearly in order costs one pass.
  *
- * It sorts entries of one word, in the new array. If it can, an entry is a whole key with the element's index below
- * it, and entries compare as plain integers. Otherwise an entry is just an index. Nothing allocates meanwhile.
+ * It sorts entries of one word, in the new array. If it can, an entry is a whole key, or the start of a text, with the
+ * element's index below it, and entries compare as plain integers. Otherwise an entry is just an index. Nothing
+ * allocates meanwhile.
  */
 #include "core/array.h"
 #include "core/primitives.h"
@@ -68,7 +69,7 @@ PIT_HOT static void sort_integers(Value *first, Value *end, Value *spare, const 
   sort_with(sort_integers, first, end, spare, NULL);
 }
 
-PIT_WARM_LONG static void sort_indexes(Value *first, Value *end, Value *spare, const Value *keys) {
+PIT_WARM static void sort_indexes(Value *first, Value *end, Value *spare, const Value *keys) {
   if (!keys) __builtin_unreachable();
   sort_with(sort_indexes, first, end, spare, keys);
 }
@@ -86,6 +87,30 @@ PIT_INLINE bool pack(Value *entries, const Value *keys, uint32_t count, uint32_t
   return pit_is_int(tags) && !(magnitudes >> (31 - shift));
 }
 
+/* Its first three characters, the first of them highest. It is flat and narrow. */
+PIT_INLINE uint32_t start_of(const PitText *text) {
+  uint32_t start = 0, length = (uint32_t)pit_to_int(text->length);
+  if (length > 0) start = (uint32_t)text->characters[0] << 23;
+  if (length > 1) start |= (uint32_t)text->characters[1] << 15;
+  if (length > 2) start |= (uint32_t)text->characters[2] << 7;
+  return start;
+}
+
+/* Leaves an index in each entry. Only texts that start alike are compared. False unless all are flat and narrow. */
+PIT_WARM_LONG static bool sort_texts(Value *first, Value *end, const Value *keys, uint32_t index_mask) {
+  for (uint32_t index = 0; first + index != end; index++) {
+    const PitText *text = pit_to_pointer(keys[index]);
+    if (PIT_RARELY(text->hash & 1)) return false;
+    first[index] = (start_of(text) & ~index_mask) | index;
+  }
+  sort_integers(first, end, end, NULL);
+  for (Value *next = first; next != end; first = next) {
+    for (Value start = *first; next != end && (*next ^ start) <= index_mask;) *next++ &= index_mask;
+    if (PIT_RARELY(next - first > 1)) sort_indexes(first, next, end, keys);
+  }
+  return true;
+}
+
 PIT_WARM_LONG static Value sort_several(Value source, Value key_array) {
   uint32_t count = pit_array_length(source), spare_count = count > LONGEST_RUN ? count / 2 : 0;
   Value result;
@@ -99,13 +124,14 @@ PIT_WARM_LONG static Value sort_several(Value source, Value key_array) {
 
   /* Whole numbers that are their own keys need no index. */
   uint32_t shift = 0, index_mask = 0;
-  if (keys != elements) {
+  bool are_texts = !pit_is_num(keys[0]);
+  if (keys != elements || are_texts) {
     for (shift = 3; count > 2u << shift;) shift += 2;
     index_mask = (2u << shift) - 1;
   }
-  if (pack(entries, keys, count, shift, index_mask)) {
+  if (!are_texts && pack(entries, keys, count, shift, index_mask)) {
     sort_integers(entries, end, end, NULL);
-  } else {
+  } else if (!are_texts || !sort_texts(entries, end, keys, index_mask)) {
     for (uint32_t index = 0; index < count; index++) entries[index] = index;
     sort_indexes(entries, end, end, keys);
     index_mask = UINT32_MAX;

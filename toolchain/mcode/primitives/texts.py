@@ -38,6 +38,9 @@ SEARCH_TEXT: Final = primitive("search_text", (ANY, ANY, ANY), INT | NULL, low=0
 JOIN_TEXTS: Final = primitive("join_texts", (ARRAY, TEXT), TEXT, READS | INSPECTS | ALLOCATES)
 CONCAT_ALL: Final = primitive("text_concat_all", (ARRAY,), TEXT, READS | ALLOCATES)  # it spoils the array
 PIECE_OF: Final = primitive("piece_of", (TEXT, INT, INT), TEXT, ALLOCATES)  # a slice whose bounds are inside the text
+# A text is built from "" by adding pieces, and nothing else may look at it until it is finished.
+ADD_PIECE: Final = primitive("add_piece", (TEXT, TEXT, INT, INT), TEXT, WRITES | ALLOCATES)
+BUILDER_FINISH: Final = primitive("builder_finish", (TEXT,), TEXT, WRITES)
 SPLIT_CHARACTERS: Final = primitive("split_characters", (TEXT,), ARRAY, ALLOCATES)
 SPLIT_AT_TEXT: Final = primitive("split_at_text", (TEXT, TEXT), ARRAY | NULL, ALLOCATES)  # null for an empty separator
 SEARCH_ASCII: Final = primitive(

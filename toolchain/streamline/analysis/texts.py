@@ -8,7 +8,6 @@ from toolchain.mcode.constants import StaticPattern
 from toolchain.mcode.effects import Op
 from toolchain.mcode.primitives import texts
 from toolchain.mcode.primitives.tables import NUMERAL
-from toolchain.patterns.tree import Pattern
 from toolchain.streamline.analysis.bounds import in_bounds
 from toolchain.streamline.analysis.facts import (
     LAST_ASCII,
@@ -129,6 +128,10 @@ def piece(solver: Solver, node: Node) -> Fact:
     return made_from(solver.origins, node.args[0].fact)
 
 
+def extended(solver: Solver, node: Node) -> Fact:
+    return made_from(solver.origins, node.args[0].fact, node.args[1].fact)
+
+
 def part(solver: Solver, node: Node) -> Fact:
     return join(piece(solver, node), NULL)
 
@@ -186,24 +189,24 @@ def search(solver: Solver, node: Node) -> Fact:
     return join(integers(0, lengths_of(solver.origins, node.args[0].fact).high), NULL)
 
 
-def _patterns_in(origins: Origins, fact: Fact) -> list[Pattern] | None:
+def patterns_in(origins: Origins, fact: Fact) -> list[StaticPattern] | None:
     """None unless all are known."""
     known = [origin.constant for origin in origins.among(fact, k.PATTERN)]
-    trees = [each.tree for each in known if isinstance(each, StaticPattern)]
-    return trees if len(trees) == len(known) else None
+    found = [each for each in known if isinstance(each, StaticPattern)]
+    return found if len(found) == len(known) else None
 
 
 def match_pattern(solver: Solver, node: Node) -> Fact:
-    patterns = _patterns_in(solver.origins, node.args[1].fact)
+    patterns = patterns_in(solver.origins, node.args[1].fact)
     if patterns == []:
         return NULL
-    counts = [2 * len(each.group_names) for each in patterns] if patterns else [2, MAX_LENGTH]
+    counts = [2 * len(each.tree.group_names) for each in patterns] if patterns else [2, MAX_LENGTH]
     return join(_pieces(solver, node, integers(min(counts), max(counts)), search(solver, node)), NULL)
 
 
 def has_named_groups(solver: Solver, node: Node) -> Fact:
-    patterns = _patterns_in(solver.origins, node.args[0].fact)
-    answers = {True, False} if patterns is None else {any(each.group_names) for each in patterns}
+    patterns = patterns_in(solver.origins, node.args[0].fact)
+    answers = {True, False} if patterns is None else {any(each.tree.group_names) for each in patterns}
     return unknown(sum(k.TRUE if answer else k.FALSE for answer in answers))
 
 
@@ -221,6 +224,8 @@ RULES: Final[dict[Op, Rule]] = {
     texts.UPPER_TEXT: of_same_length,
     texts.REVERSE_TEXT: of_same_length,
     texts.PIECE_OF: piece,
+    texts.ADD_PIECE: extended,
+    texts.BUILDER_FINISH: piece,
     texts.SLICE_TEXT: part,
     texts.TRIM_TEXT: part,
     texts.COPY_TEXT: part,

@@ -1,17 +1,19 @@
 """Match a simple pattern with code of its own, and make a literal of the named groups of any.
 
-The code takes each run as far as it goes, and never gives any back. Where a shorter run might have matched, or where
-trying again at the next character could make the search quadratic, it asks the runtime after all.
+The code takes each run as far as it goes, and only one of them gives characters back. Where another might have to, or
+where trying again could make the search quadratic, it asks the runtime after all.
 Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
 
 from collections.abc import Callable
+from enum import Enum, auto
 from functools import cache, partial
 from typing import Final, TypeAlias
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape, StaticPattern
+from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Block, Function, KindTest, Value, constant
 from toolchain.mcode.primitives.texts import MATCH_PATTERN, NAME_GROUPS
 from toolchain.patterns.paths import Bound, Path, Run, Words, openers, path_of
@@ -20,27 +22,38 @@ from toolchain.patterns.tree import Anchor, OneOf, Pattern
 from toolchain.streamline.analysis.facts import LAST_ASCII
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import live_points
+from toolchain.streamline.analysis.texts import patterns_in
 from toolchain.streamline.edit import Rewriter, new_phi
 from toolchain.streamline.tidy import tidy
 
 _LEAST_RUNS: Final = 8.0
+_MOST_CHOICES: Final = 6  # of patterns, at one use
 _MOST_WASTED: Final = 32  # characters that a failed attempt may read, if another is to follow it
 
 
 _Exit: TypeAlias = Callable[[], Block]  # it makes the block when first asked
 
 
+class _Retries(Enum):
+    """What is tried again if the rest of the pattern fails."""
+
+    NONE = auto()
+    OF_START = auto()
+    OF_RUN = auto()
+
+
 def compile_patterns(solver: Solver) -> bool:
     """Tells whether it changed anything."""
-    chosen: dict[Function, dict[Value, Pattern]] = {}
+    chosen: dict[Function, dict[Value, list[StaticPattern]]] = {}
     for point in live_points(solver):
         value = point.value
         is_hot = not point.block.cold and point.runs >= _LEAST_RUNS
         if value.op is NAME_GROUPS or (value.op is MATCH_PATTERN and is_hot):
             _, pattern, *bounds = (arg.fact for arg in solver.nodes[value].args)
-            (known,) = solver.origins.constant_in(pattern) or (None,)
-            if isinstance(known, StaticPattern) and (not bounds or (bounds[1].kinds == k.NULL and path_of(known.tree))):
-                chosen.setdefault(point.function, {})[value] = known.tree
+            known = patterns_in(solver.origins, pattern) or []
+            is_simple = not bounds or (bounds[1].kinds == k.NULL and all(path_of(each.tree) for each in known))
+            if 0 < len(known) <= _MOST_CHOICES and is_simple:
+                chosen.setdefault(point.function, {})[value] = known
     for function, patterns in chosen.items():
         rewriter = Rewriter(function)
         rewriter.rewrite(partial(_rewrite, rewriter, patterns))
@@ -48,39 +61,52 @@ def compile_patterns(solver: Solver) -> bool:
     return bool(chosen)
 
 
-def _rewrite(code: Rewriter, patterns: dict[Value, Pattern], value: Value) -> Value | None:
-    if not (pattern := patterns.get(value)):
+def _rewrite(code: Rewriter, patterns: dict[Value, list[StaticPattern]], value: Value) -> Value | None:
+    if value not in patterns:
         return code.keep(value)
-    if value.op is MATCH_PATTERN:
-        return _Matcher(code, value, 2 * len(pattern.group_names)).emit(path_of(pattern) or [])
-    numbers = {name: number for number, name in enumerate(pattern.group_names) if name}
-    groups = [code.emit(ops.GET_INDEX, [value.args[0], constant(number)]) for number in numbers.values()]
+    arms: list[tuple[Block, Value | None]] = []
+    for pattern in patterns[value]:
+        other = code.new_block()
+        if value.op is MATCH_PATTERN or pattern is not patterns[value][-1]:
+            code.continue_if(code.emit(ops.SAME, [value.args[1], constant(pattern)]), other)
+        result = (
+            _Matcher(code, value, pattern.tree).emit() if value.op is MATCH_PATTERN else _name(code, value, pattern)
+        )
+        arms.append((code.block, result))
+        code.block = other
+    if value.op is MATCH_PATTERN:  # and it is given no pattern
+        arms.append((code.block, constant(None)))
+    return code.merge(arms)
+
+
+def _name(code: Rewriter, naming: Value, pattern: StaticPattern) -> Value:
+    numbers = {name: number for number, name in enumerate(pattern.tree.group_names) if name}
+    groups = [code.emit(ops.GET_INDEX, [naming.args[0], constant(number)]) for number in numbers.values()]
     return code.emit(ops.NEW_RECORD, groups, Shape(tuple(numbers)))
 
 
 class _Matcher:
-    def __init__(self, rewriter: Rewriter, match: Value, bound_count: int) -> None:
+    def __init__(self, rewriter: Rewriter, match: Value, pattern: Pattern) -> None:
         self.code = rewriter
         self.match = match
         self.text = match.args[0]
-        self.bound_count = bound_count
+        self.path = path_of(pattern) or []
+        self.bound_count = 2 * len(pattern.group_names)
         self.matches: list[tuple[Block, list[Value]]] = []
         self.no_match, self.unsure = rewriter.new_block(), rewriter.new_block(cold=True)
         self.length = self.start = constant(0)
-        self.is_anchored = False
 
-    def emit(self, path: Path) -> Value | None:
-        code = self.code
+    def emit(self) -> Value | None:
+        code, path = self.code, self.path
         first = self._first_position()
-        self.is_anchored = Anchor.TEXT_START in path[:2]
         unset = [constant(None)] * self.bound_count
-        if self.is_anchored:
+        if Anchor.TEXT_START in path[:2]:
             self.start = first
-            self._follow(path, first, unset, lambda: self.no_match)
+            self._follow(path, first, unset, lambda: self.no_match, _Retries.NONE)
         else:
             self.start, header, again = self._loop(first), code.block, code.new_block()
             code.continue_if(code.emit(ops.LESS_EQUAL, [self.start, self.length]), self.no_match)
-            self._follow(path, self.start, unset, lambda: again)
+            self._follow(path, self.start, unset, lambda: again, _Retries.OF_START)
             code.block = again
             self._go_round(header, self.start)
         self._ask_runtime()
@@ -116,7 +142,7 @@ class _Matcher:
                 code.continue_if(code.emit(ops.IS_KIND, [bounds[index]], KindTest(k.INT)), self.no_match)
         self.matches.append((code.block, bounds))
 
-    def _follow(self, path: Path, position: Value, bounds: list[Value], failure: _Exit) -> None:
+    def _follow(self, path: Path, position: Value, bounds: list[Value], failure: _Exit, retries: _Retries) -> None:
         code, bounds = self.code, list(bounds)
         for index, step in enumerate(path):
             if isinstance(step, Bound):
@@ -129,14 +155,21 @@ class _Matcher:
             elif isinstance(step, Words):
                 position = self._one_word(step, position, failure())
             elif isinstance(step, Run):
-                position = self._run(step, position, failure)
-                failure = self._after_run(step, path[index + 1 :], position, failure)
+                start, position = position, self._run(step, position, failure)
+                may_give_back = step.least != step.most and overlap(step.ranges, openers(path[index + 1 :]))
+                if may_give_back and retries is _Retries.OF_RUN:
+                    failure = self._unsure
+                elif may_give_back:
+                    position, failure = self._giving_back(step, start, position, failure)
+                    retries = _Retries.OF_RUN
+                elif retries is not _Retries.NONE and step.least != step.most:
+                    failure = self._unless_far(position, failure)
             else:
                 for branch in step.branches[:-1]:
                     other = cache(code.new_block)
-                    self._follow(branch, position, bounds, other)
+                    self._follow(branch, position, bounds, other, retries)
                     code.block = other()
-                return self._follow(step.branches[-1], position, bounds, failure)
+                return self._follow(step.branches[-1], position, bounds, failure, retries)
         self.matches.append((code.block, bounds))
 
     def _word(self, word: list[OneOf], position: Value, otherwise: Block) -> Value:
@@ -172,25 +205,42 @@ class _Matcher:
             code.continue_if(code.emit(ops.LESS_EQUAL, [constant(run.least), count]), failure())
         return position
 
-    def _after_run(self, run: Run, rest: Path, end: Value, failure: _Exit) -> _Exit:
-        """Where to go if the rest does not match."""
+    def _giving_back(self, run: Run, start: Value, end: Value, failure: _Exit) -> tuple[Value, _Exit]:
+        """Gives where the rest is to start, and the way to try it again one character sooner."""
+        code = self.code
+        shortest = code.emit(ops.ADD, [start, constant(run.least)])
+        position, header = self._loop(end), code.block
+
+        def step_back() -> None:
+            code.continue_if(code.emit(ops.LESS, [shortest, position]), failure())
+            self._go_round(header, position, ops.SUBTRACT)
+
+        return position, self._unless_far(position, self._aside(step_back))
+
+    def _unless_far(self, position: Value, failure: _Exit) -> _Exit:
         code = self.code
 
-        @cache
-        def unless_long() -> Block:
-            resumed, check = code.block, code.new_block()
-            code.block = check
-            wasted = code.emit(ops.SUBTRACT, [end, self.start])
+        def check() -> None:
+            wasted = code.emit(ops.SUBTRACT, [position, self.start])
             code.continue_if(code.emit(ops.LESS_EQUAL, [wasted, constant(_MOST_WASTED)]), self.unsure)
             code.block.jump(failure())
-            code.block = resumed
-            return check
 
-        if run.least == run.most:
-            return failure
-        if overlap(run.ranges, openers(rest)):
-            return lambda: self.unsure
-        return failure if self.is_anchored else unless_long
+        return self._aside(check)
+
+    def _aside(self, emit: Callable[[], None]) -> _Exit:
+        code = self.code
+
+        def make() -> Block:
+            resumed, block = code.block, code.new_block()
+            code.block = block
+            emit()
+            code.block = resumed
+            return block
+
+        return cache(make)
+
+    def _unsure(self) -> Block:
+        return self.unsure
 
     def _require_one_of(self, ranges: Ranges, position: Value, otherwise: Block) -> None:
         code = self.code
@@ -215,7 +265,7 @@ class _Matcher:
         header.phis.append(new_phi([first]))
         return header.phis[0]
 
-    def _go_round(self, header: Block, counter: Value) -> None:
-        counter.args.append(self.code.emit(ops.ADD, [counter, constant(1)]))
+    def _go_round(self, header: Block, counter: Value, step: Op = ops.ADD) -> None:
+        counter.args.append(self.code.emit(step, [counter, constant(1)]))
         counter.kinds |= counter.args[-1].kinds
         self.code.block.jump(header)

@@ -26,6 +26,7 @@ from toolchain.targets.gba.routines import choose_routines, names_in_iwram
 from toolchain.targets.gba.run import run_rom
 
 SUFFIX = ".gba"
+_CRAMPED_SHARE = 0.45  # of IWRAM: a runtime that has earned this much has more that would gain from a place
 
 
 def lower(program: Program, options: BuildOptions) -> il.Module:
@@ -58,7 +59,7 @@ def _emit(module: il.Module, program: Program, options: BuildOptions) -> tuple[s
     demand = Demand(module)
     archive = runtime_archive(options.profile)
     routines = choose_routines(module, demand, archive, iwram_bytes)
-    if demand.is_crowded(iwram_bytes - routines.iwram_bytes):
+    if demand.is_crowded(iwram_bytes - routines.iwram_bytes) or routines.iwram_bytes > iwram_bytes * _CRAMPED_SHARE:
         iwram_bytes += LENT_NURSERY_BYTES
         routines = choose_routines(module, demand, archive, iwram_bytes)
     stack = stack_addresses(options.profile.stack_bytes)
