@@ -104,6 +104,7 @@ ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
     ),
     (
         Round.expand_copies,
+        Round.expand_merges,
         Round.flatten,
         Round.index_dictionaries,
         Round.flatten_arrays,

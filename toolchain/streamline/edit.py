@@ -291,6 +291,20 @@ class Rewriter:
             self.block.branch(condition, otherwise, onward)
         self.block = onward
 
+    def start_loop(self, first: Value) -> Value:
+        """Go on in the header of a new loop. Gives its counter."""
+        header = self.new_block()
+        self.block.jump(header)
+        self.block = header
+        header.phis.append(new_phi([first]))
+        return header.phis[0]
+
+    def go_round(self, header: Block, step: Op = ops.ADD) -> None:
+        counter = header.phis[0]
+        counter.args.append(self.emit(step, [counter, constant(1)]))
+        counter.kinds |= counter.args[-1].kinds
+        self.block.jump(header)
+
     def merge(self, arms: list[tuple[Block, Value | None]]) -> Value | None:
         """Go on where the arms meet, with whichever result was computed."""
         if len(arms) == 1:

@@ -37,6 +37,7 @@ from toolchain.streamline.loops.unroll import unroll_short_loops, unroll_stages
 from toolchain.streamline.objects.flattening import flatten_tuples
 from toolchain.streamline.objects.layouts import choose_layouts
 from toolchain.streamline.objects.literal_copies import simplify_copies
+from toolchain.streamline.objects.merges import write_merges_as_loops
 from toolchain.streamline.objects.prototypes import gather_methods
 from toolchain.streamline.objects.scalars import replace_scalars
 from toolchain.streamline.objects.singletons import made_once, move_singletons
@@ -148,6 +149,10 @@ class Round:
 
     def expand_copies(self) -> None:
         if simplify_copies(self.solver):
+            self._infer_again()
+
+    def expand_merges(self) -> None:
+        if not self.for_interpreter and write_merges_as_loops(self.solver):
             self._infer_again()
 
     def flatten(self) -> None:

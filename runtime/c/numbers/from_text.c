@@ -99,7 +99,8 @@ PIT_WARM static Value read_short(Value text, Value format) {
   if (!pit_value_is_text(text)) return PIT_NULL;
   const uint8_t *next = pit_narrow_characters(text);
   uint32_t radix = (uint32_t)radix_of(format);
-  if (!next || !pit_text_length(text)) return read_any(text, format);
+  if (!pit_text_length(text) || (next && format == PIT_NULL && *next >= 'A')) return PIT_NULL; /* as for any word */
+  if (!next) return read_any(text, format);
   const uint8_t *end = next + pit_text_length(text);
   bool is_negative = *next == '-' && next + 1 != end;
   uint32_t whole = 0;

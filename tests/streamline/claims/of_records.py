@@ -170,8 +170,16 @@ CLAIMS = {
         """var seen = {}
         for (var i = 0; i < 99; i++) seen = record(seen, {last: i, [upper(text(i, 16))]: i & 1 ? [i] : i})
         print(seen)""",
-        lacks("merge_records"),
+        lacks("merge_records", "keys", "stored_keys", "entry_count", "dictionary_keys"),
         replacing(literal_copies, "_MOST_STORES", 0),
+    ),
+    "a record from a table is merged into slots": Claim(
+        """def EFFECTS = [{axe: true}, {wood: 2, axe: false}, {fire: true}]
+        var world = record(["wood", "fed"], 0)
+        for (var i = 0; i < 99; i++) world = record(world, EFFECTS[i % 3])
+        print(world)""",
+        lacks("merge_records", "copy_record", "add_key"),
+        skipping("expand_merges"),
     ),
     "a record that does not escape is not allocated": Claim(
         """def add = (a, b) => ({x: a.x + b.x, y: a.y + b.y})

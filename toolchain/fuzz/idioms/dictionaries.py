@@ -173,3 +173,14 @@ DICTIONARIES += [
     for key in ('"pitfall"[I % 7]', "text(#int & 7)")
     for seen in ("[D[#entry], E.t, is_record(D), is_array(D)]", 'text(array(D) || [], "") + text(array(E), "")')
 ]
+DICTIONARIES += [
+    Rule(  # it is merged with others again and again
+        f"A = [{{a: 1}}, {{of: #any, b: 2}}, #rec, #dict]\nD = {start}\nS = []\nfor (I = 0; I < 12; I++) {{\n"
+        f"S[] = D\nD = record(D, {more})\nif (#seldom) D.z = I\n}}\nprint(S)",
+        0.3,
+        new="A:any D:any S:any I:int",
+        repeats=12,
+    )
+    for start in ("{}", 'record(["b", "z"], 0)', "#dict")
+    for more in ("A[I & 1]", "A[#int & 3]", "{b: I, [#entry]: #any}", "D")
+]

@@ -13,7 +13,6 @@ from typing import Final, TypeAlias
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape, StaticPattern
-from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Block, Function, KindTest, Value, constant
 from toolchain.mcode.primitives.texts import MATCH_PATTERN, NAME_GROUPS
 from toolchain.patterns.paths import Bound, Path, Run, Words, openers, path_of
@@ -104,11 +103,11 @@ class _Matcher:
             self.start = first
             self._follow(path, first, unset, lambda: self.no_match, _Retries.NONE)
         else:
-            self.start, header, again = self._loop(first), code.block, code.new_block()
+            self.start, header, again = code.start_loop(first), code.block, code.new_block()
             code.continue_if(code.emit(ops.LESS_EQUAL, [self.start, self.length]), self.no_match)
             self._follow(path, self.start, unset, lambda: again, _Retries.OF_START)
             code.block = again
-            self._go_round(header, self.start)
+            code.go_round(header)
         self._ask_runtime()
         code.merge([(block, None) for block, _ in self.matches])
         bounds = self.matches[0][1]
@@ -194,11 +193,11 @@ class _Matcher:
     def _run(self, run: Run, start: Value, failure: _Exit) -> Value:
         code = self.code
         full = code.emit(ops.ADD, [start, constant(run.most)]) if run.most is not None else None
-        position, header, done = self._loop(start), code.block, code.new_block()
+        position, header, done = code.start_loop(start), code.block, code.new_block()
         if full:
             code.continue_if(code.emit(ops.SAME, [position, full]), done, expected=False)
         self._require_one_of(run.ranges, position, done)
-        self._go_round(header, position)
+        code.go_round(header)
         code.block = done
         if run.least:
             count = code.emit(ops.SUBTRACT, [position, start])
@@ -209,11 +208,11 @@ class _Matcher:
         """Gives where the rest is to start, and the way to try it again one character sooner."""
         code = self.code
         shortest = code.emit(ops.ADD, [start, constant(run.least)])
-        position, header = self._loop(end), code.block
+        position, header = code.start_loop(end), code.block
 
         def step_back() -> None:
             code.continue_if(code.emit(ops.LESS, [shortest, position]), failure())
-            self._go_round(header, position, ops.SUBTRACT)
+            code.go_round(header, ops.SUBTRACT)
 
         return position, self._unless_far(position, self._aside(step_back))
 
@@ -256,16 +255,3 @@ class _Matcher:
             code.continue_if(code.emit(ops.LESS_EQUAL, [point, constant(high)]), inside, expected=False)
         code.block.jump(otherwise)
         code.block = inside
-
-    def _loop(self, first: Value) -> Value:
-        """Goes on in the header of a new loop, and gives its counter."""
-        header = self.code.new_block()
-        self.code.block.jump(header)
-        self.code.block = header
-        header.phis.append(new_phi([first]))
-        return header.phis[0]
-
-    def _go_round(self, header: Block, counter: Value, step: Op = ops.ADD) -> None:
-        counter.args.append(self.code.emit(step, [counter, constant(1)]))
-        counter.kinds |= counter.args[-1].kinds
-        self.code.block.jump(header)
