@@ -71,7 +71,7 @@ PIT_INLINE void leave_frame(Position *at, uint32_t shape) {
   at->return_address = at->stack[-1];
 }
 
-PIT_INLINE void visit_words(Value *word, uint32_t roots, PitRootVisitor visit) {
+PIT_HOT static void visit_words(Value *word, uint32_t roots, PitRootVisitor visit) {
   for (; roots; roots >>= 1, word++) {
     if (roots & 1) visit(word);
   }

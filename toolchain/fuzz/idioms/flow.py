@@ -39,6 +39,18 @@ PIPELINES = [
     )
 ]
 PIPELINES += [
+    Rule(  # what a filter keeps is only counted, or read at its start
+        f"A = #[int]\nS = []\nfor (I = 0; I < 12; I++) {{\nP = filter({source}, X => X #order I)\nS[] = {read}\n}}\n"
+        "print(S)",
+        0.3,
+        new="A:any P:any S:any I:int",
+        let="X:name",
+        repeats=12,
+    )
+    for source in ("A", "#bool ? A : null")
+    for read in ("P[0]", "[length(P), P[0]]")
+]
+PIPELINES += [
     Rule(
         "A = []\nfor (I = 0; I < #size; I++) {\nif (#bool) continue\n"
         f"A[] = I + {shared}\n}}\nfor (J = 0; J < length(A); J++) {shared} += A[J] & 7\nprint({shared})",
