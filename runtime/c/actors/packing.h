@@ -35,7 +35,7 @@ PIT_INLINE void pit_write_address_table(Value memory, uint32_t shape, Value send
   table->shape = shape;
   table->identity = 0;
   table->end = PIT_ADDRESS_TABLE_WORDS * sizeof(Value);
-  table->shift = (32 - PIT_LEAST_INDEX_BITS) << 8 | PIT_HAS_GAPS;
+  table->shift = (32 - PIT_LEAST_INDEX_BITS) << 8 | PIT_HAS_GAPS | PIT_HAS_REPLY;
   table->index[0] = table->index[1] = 0;
   PitTableEntry *entries = (PitTableEntry *)&table->index[2];
   entries[0] = (PitTableEntry){PIT_REPLY_KEY, sender};

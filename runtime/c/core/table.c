@@ -91,7 +91,7 @@ PIT_WARM_LONG static void rebuild(Value record, Value source, uint32_t capacity)
         index_entry(table, shift, pit_key_hash(key), to);
       } else if (key != PIT_LATE_KEY) {
         if (key == PIT_DELETED || record != source) continue;
-        table->shift |= PIT_HAS_GAPS;
+        table->shift |= PIT_HAS_GAPS | PIT_HAS_REPLY;
       }
       Value value = from->value;
       if (!pit_is_int(key) || pit_is_pointer(value)) some_pointer = record;

@@ -27,12 +27,13 @@ typedef struct {
   Value header, shape;
   Value identity; /* of the record, for tables that have it as a key; zero until one needs it */
   Value end;      /* the distance in bytes from the header to the first unused entry */
-  Value shift;    /* in its second byte, how far to shift a hash down to get a slot; and PIT_HAS_GAPS */
+  Value shift;    /* in its second byte, how far to shift a hash down to get a slot; and these flags */
   Value index[];
 } PitKeyTable;
 #define PIT_TABLE_PREFIX_WORDS 5
 #define PIT_LEAST_INDEX_BITS 2
 #define PIT_HAS_GAPS 2u /* some entries may not be fields */
+#define PIT_HAS_REPLY 4u
 
 /* For a header that is odd. */
 PIT_INLINE PitKeyTable *pit_sure_table(uint32_t header) { return (PitKeyTable *)(uintptr_t)(header & ~(PIT_STONE | 1)); }
@@ -84,7 +85,7 @@ PIT_INLINE uint32_t pit_table_bytes(const PitKeyTable *table) {
 PIT_INLINE bool pit_table_is_snug(const PitKeyTable *table) {
   uint32_t bytes = pit_table_bytes(table);
   bool is_nearly_full = bytes - (uint32_t)table->end <= PIT_MOST_CLONED_SPARE_KEYS * sizeof(PitTableEntry);
-  return is_nearly_full && bytes <= PIT_MOST_CLONED_BYTES && !(table->shift & PIT_HAS_GAPS);
+  return is_nearly_full && bytes <= PIT_MOST_CLONED_BYTES && !(table->shift & PIT_HAS_REPLY);
 }
 
 /* The nursery has room. */

@@ -21,11 +21,11 @@ PIT_WARM static int32_t write_other_piece(Value piece, uint8_t *next, int32_t ro
   return length;
 }
 
-PIT_INLINE int32_t write_piece(Value piece, uint8_t *next, int32_t room) {
+/* `is_plain` says that it is an integer or a text. */
+PIT_INLINE int32_t write_piece(Value piece, bool is_plain, uint8_t *next, int32_t room) {
   const PitText *text = pit_to_pointer(piece);
-  if (PIT_RARELY(!pit_is_pointer(piece) || !pit_is_flat_text(piece) || text->hash & 1)) {
-    return write_other_piece(piece, next, room);
-  }
+  bool is_text = is_plain ? !pit_is_int(piece) : pit_is_pointer(piece) && pit_is_flat_text(piece);
+  if (PIT_RARELY(!is_text || text->hash & 1)) return write_other_piece(piece, next, room);
   int32_t length = pit_to_int(text->length);
   if (!PIT_RARELY((uint32_t)length - 1 >= (uint32_t)room)) pit_copy_from_aligned(next, text->characters, length);
   return length;
@@ -33,16 +33,16 @@ PIT_INLINE int32_t write_piece(Value piece, uint8_t *next, int32_t room) {
 
 /* Gives the end of what it wrote, or NULL unless each piece is an integer or a narrow text, and they fit. Room is set
  * aside for two characters and a separator each. There is at least one piece. */
-PIT_INLINE uint8_t *write_pieces(const PitArray *items, Value separator, uint8_t *next, int32_t room) {
+PIT_INLINE uint8_t *write_pieces(const PitArray *items, bool are_plain, Value separator, uint8_t *next, int32_t room) {
   uint32_t between = pit_ascii_point(separator);
   int32_t count = pit_to_int(items->length);
-  if (PIT_RARELY((room -= (separator == PIT_EMPTY_TEXT ? 2 : 3) * count + OVERRUN_BYTES) < 0)) return NULL;
+  if (PIT_RARELY((room -= (are_plain ? 2 : 3) * count + OVERRUN_BYTES) < 0)) return NULL;
   for (const Value *piece = items->elements, *end = piece + count;;) {
     Value each = *piece++;
     uint32_t point = pit_ascii_point(each);
     if (point < 128) {
       *next++ = (uint8_t)point;
-    } else if (PIT_RARELY(each < pit_from_int(100) && pit_is_int(each))) {
+    } else if (PIT_RARELY(pit_is_int(each)) && each < pit_from_int(100)) {
       uint32_t units = (uint32_t)pit_to_int(each);
       if (units > 9) {
         uint32_t tens = pit_tenth_of(units);
@@ -51,14 +51,14 @@ PIT_INLINE uint8_t *write_pieces(const PitArray *items, Value separator, uint8_t
       }
       *next++ = (uint8_t)('0' + units);
     } else {
-      int32_t length = write_piece(each, next, room);
+      int32_t length = write_piece(each, are_plain, next, room);
       if (PIT_RARELY((room -= length) < 0)) return NULL;
       next += length;
     }
     if (PIT_RARELY(piece == end)) return next;
-    if (separator == PIT_EMPTY_TEXT) continue;
+    if (!PIT_RARELY(separator != PIT_EMPTY_TEXT)) continue;
     if (PIT_RARELY(between >= 128)) {
-      int32_t length = write_piece(separator, next, room);
+      int32_t length = write_piece(separator, true, next, room);
       if ((room -= length) < 0) return NULL;
       next += length;
     } else {
@@ -68,16 +68,11 @@ PIT_INLINE uint8_t *write_pieces(const PitArray *items, Value separator, uint8_t
 }
 
 /* Null if the quick way will not do. */
-PIT_INLINE Value join_in_nursery(const PitArray *items, Value separator) {
+PIT_INLINE Value join_in_nursery(const PitArray *items, bool are_plain, Value separator) {
   int32_t room = (int32_t)(pit_nursery.limit - pit_nursery.top - sizeof(PitText) - sizeof(Value));
   if (room > PIT_LONGEST_QUICK_TEXT) room = PIT_LONGEST_QUICK_TEXT;
-  const uint8_t *end = write_pieces(items, separator, pit_next_characters(), room);
+  const uint8_t *end = write_pieces(items, are_plain, separator, pit_next_characters(), room);
   return PIT_RARELY(!end) ? PIT_NULL : pit_take_written_text((uint32_t)(end - pit_next_characters()));
-}
-
-PIT_WARM_LONG static Value join_closely(const PitArray *items) { return join_in_nursery(items, PIT_EMPTY_TEXT); }
-PIT_WARM_LONG static Value join_apart(const PitArray *items, Value separator) {
-  return join_in_nursery(items, separator);
 }
 
 /* The length of the joined text if all its pieces are narrow texts, and otherwise zero. */
@@ -123,7 +118,7 @@ PIT_WARM_LONG Value pit_join_texts(Value elements, Value separator) {
     if (!items->length) return PIT_EMPTY_TEXT;
     if (pit_value_is_text(items->elements[0])) return items->elements[0];
   }
-  Value joined = separator == PIT_EMPTY_TEXT ? join_closely(items) : join_apart(items, separator);
+  Value joined = join_in_nursery(items, false, separator);
   return PIT_RARELY(joined == PIT_NULL) ? join_any(elements, separator) : joined;
 }
 
@@ -153,6 +148,6 @@ PIT_WARM_LONG Value pit_text_concat_all(Value pieces) {
   if (PIT_RARELY(!pit_is_int(first) && pit_text_length(first) >= PIT_LEAST_SHARED_LENGTH)) {
     return concat_onto_first(pieces);
   }
-  Value joined = join_closely(items);
+  Value joined = join_in_nursery(items, true, PIT_EMPTY_TEXT);
   return PIT_RARELY(joined == PIT_NULL) ? concat_each(pieces) : joined;
 }
