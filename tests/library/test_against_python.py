@@ -83,3 +83,17 @@ def test_texts(tmp_path):
             (f"upper(reverse(trim({both})))", text.strip(part)[::-1].upper()),
         ]
     check(tmp_path, "", calls)
+
+
+def test_sorting_texts(tmp_path):
+    """Many start alike, and some lists are long enough for the indexes to crowd out the third character."""
+    random = Random(9)
+    calls = []
+    for count in (2, 5, 13, 40, 200, 600):
+        for alphabet in ("ab\0é", "abc→"):
+            words = [random_text(random, 5, alphabet) for _ in range(count)]
+            calls += [
+                (f"sort({literal(words)})", sorted(words)),
+                (f"sort(array({count}, i => i), {literal(words)})", sorted(range(count), key=words.__getitem__)),
+            ]
+    check(tmp_path, "", calls)

@@ -4,7 +4,7 @@ from tests.streamline.claims.checks import Claim, hot_calls, hot_ops, lacks, rep
 from toolchain.mcode import ops
 from toolchain.streamline import fold
 from toolchain.streamline.specialise import fields_by_key, texts
-from toolchain.streamline.texts import foreseen, lists, shared_appends
+from toolchain.streamline.texts import chains, foreseen, lists, shared_appends
 
 CLAIMS = {
     "a character that is only compared is never made": Claim(
@@ -30,6 +30,12 @@ CLAIMS = {
         print(n)""",
         lacks("name_groups", "get_field"),
         skipping("compile_patterns"),
+    ),
+    "a number that may be null or a fraction is spelled straight into a template if it is whole": Claim(
+        """def HALVES = [1, 0.5, null, 700]
+        for (var i = 0; i < 999; i++) print(`${HALVES[i & 3] * i} coins`)""",
+        lambda program: hot_ops(program)["text_concat_all"] and lacks("whole_to_text")(program),
+        replacing(chains._Chains, "_leave_unspelled", lambda *_: []),
     ),
     "a row of a literal map is read with no test": Claim(
         """def ROWS = ["#..#", ".##.", "....", "#...", "####", "..#.", ".#..", "...#", "##.."]

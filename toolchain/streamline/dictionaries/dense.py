@@ -87,7 +87,7 @@ class _Survey(Survey):
         op, others = node.value.op, node.args[index].fact.kinds & ~k.RECORD
         if op in _ON_WHOLE:
             return not others
-        return index == 0 and op in (*_ACCESSES, ops.IS_KIND) and not others & ~k.NULL
+        return index == 0 and (op in _ACCESSES or op is ops.IS_KIND) and not others & ~k.NULL
 
     def plan_for(self, family: int) -> Plan | None:
         origins = self.solver.origins.listed(family)

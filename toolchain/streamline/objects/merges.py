@@ -1,4 +1,4 @@
-"""Write a busy `record(r, more)` as a copy and a loop over the keys of `more`, where their shapes are not few and fixed.
+"""Write a busy `record(r, more)` as a copy and a loop over the keys of `more`, unless their shapes are few and fixed.
 
 The copy then gains its keys as any record does, and so may have slots for them.
 Needs: facts, weights.  Keeps: SSA.  Breaks: facts.

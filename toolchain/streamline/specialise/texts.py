@@ -206,8 +206,13 @@ def concatenate(context: Specialiser, value: Value) -> Value | None:
 def to_text(context: Specialiser, value: Value) -> Value | None:
     (fact,) = context.facts_of(value)
     source = value.args[0]
-    if not context.guards_pay or fact.kinds & ~(k.INT | k.TEXT | k.LOGICAL | k.NULL):
+    is_simple = not fact.kinds & ~(k.INT | k.TEXT | k.LOGICAL | k.NULL)
+    if not context.guards_pay or not (is_simple or fact.kinds & k.INT):
         return context.keep(value)
+    if not is_simple:
+        other = context.slow_path(value, cold=False)
+        context.require_kind(other, source, fact, k.INT)
+        return other.join(context.emit(texts.WHOLE_TO_TEXT, [source]))
     others = []
     *rarer, usual = [kind for kind in (*_SPELLINGS, k.TEXT, k.INT) if kind & fact.kinds]
 

@@ -5,6 +5,7 @@ Needs: specialised operations, weights, and the joins that append in place alrea
 
 from typing import Final
 
+from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.mcode.primitives.texts import CONCAT_ALL, WHOLE_TO_TEXT
@@ -50,11 +51,20 @@ class _Chains:
                 parts[position : position + 1] = steps[-1].args
             else:
                 position += 1
+        for merge in (part for part in parts if part.op is ops.PHI and self.uses[part] == 1):
+            steps += self._leave_unspelled(merge)
         if steps:
             array = Value(ops.NEW_ARRAY, parts, site=last.site)
             home.body.insert(home.body.index(last), array)
             last.op, last.args, last.aux = CONCAT_ALL, [array], None
             self.absorbed |= dict.fromkeys(steps)
+
+    def _leave_unspelled(self, merge: Value) -> list[Value]:
+        """For a value that is not always a whole number. Gives the steps that are no longer needed."""
+        spellings = [arg for arg in merge.args if arg.op is WHOLE_TO_TEXT and self.uses[arg] == 1]
+        merge.args = [arg.args[0] if arg in spellings else arg for arg in merge.args]
+        merge.kinds |= k.INT if spellings else 0
+        return spellings
 
     def _can_wait(self, step: Value, until: Block) -> bool:
         if step.op not in _STEPS or self.uses[step] > 1 or step in self.absorbed:
