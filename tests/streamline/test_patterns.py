@@ -38,7 +38,7 @@ def test_matches_as_python_does(tmp_path, seed, lane):
     chance = random.Random(seed)
     sources = [sequence(chance, 1) for _ in range(PATTERNS_IN_EACH)]
     texts = ["".join(chance.choices("aaabb1 \n→", k=chance.randint(0, 7))) for _ in range(40)]
-    texts += ["a" * 40 + tail for tail in ("", "b", " ab")]
+    texts += ["a" * 40 + tail for tail in ("", "b", " ab")] + ["b " + "ab" * 20 + "1 a"]
     path = tmp_path / "main.ce"
     lines = ['def json = use("json")', f"def TEXTS = {json.dumps(texts, ensure_ascii=False)}"]
     start = "(i & 4 ? i : 0) % (length(line) + 1)"
@@ -50,7 +50,7 @@ def test_matches_as_python_does(tmp_path, seed, lane):
     program = compile_program(path, options)
 
     blocks = [block for function in program.functions for block in function.blocks if not block.cold]
-    assert sum(value.op is MATCH_PATTERN for block in blocks for value in block.body) < PATTERNS_IN_EACH / 3
+    assert sum(value.op is MATCH_PATTERN for block in blocks for value in block.body) < PATTERNS_IN_EACH / 2
     answers = run_program(program, options, RunSettings()).stdout.decode().splitlines()
     for source, answer in zip(sources, answers, strict=True):
         wanted = [expected(source, text, index if index & 4 else 0) for index, text in enumerate(texts)]

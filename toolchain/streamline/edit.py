@@ -299,9 +299,10 @@ class Rewriter:
         header.phis.append(new_phi([first]))
         return header.phis[0]
 
-    def go_round(self, header: Block, step: Op = ops.ADD) -> None:
+    def go_round(self, header: Block, step: Op = ops.ADD, after: Value | None = None) -> None:
+        """The counter takes one step, from where it is unless another value is given."""
         counter = header.phis[0]
-        counter.args.append(self.emit(step, [counter, constant(1)]))
+        counter.args.append(self.emit(step, [after or counter, constant(1)]))
         counter.kinds |= counter.args[-1].kinds
         self.block.jump(header)
 

@@ -1,12 +1,11 @@
 """Match a simple pattern with code of its own, and make a literal of the named groups of any.
 
-The code takes each run as far as it goes, and only one of them gives characters back. Where another might have to, or
-where trying again could make the search quadratic, it asks the runtime after all.
+The code backtracks. A part that may be tried again gives up if it fails after reading far, so that no search is
+quadratic, and then the runtime is asked after all.
 Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
 
 from collections.abc import Callable
-from enum import Enum, auto
 from functools import cache, partial
 from typing import Final, TypeAlias
 
@@ -28,17 +27,9 @@ from toolchain.streamline.tidy import tidy
 _LEAST_RUNS: Final = 8.0
 _MOST_CHOICES: Final = 6  # of patterns, at one use
 _MOST_WASTED: Final = 32  # characters that a failed attempt may read, if another is to follow it
-
+_MOST_RETRIES: Final = 3  # one inside another: of the start, and of runs that give characters back
 
 _Exit: TypeAlias = Callable[[], Block]  # it makes the block when first asked
-
-
-class _Retries(Enum):
-    """What is tried again if the rest of the pattern fails."""
-
-    NONE = auto()
-    OF_START = auto()
-    OF_RUN = auto()
 
 
 def compile_patterns(solver: Solver) -> bool:
@@ -93,21 +84,21 @@ class _Matcher:
         self.bound_count = 2 * len(pattern.group_names)
         self.matches: list[tuple[Block, list[Value]]] = []
         self.no_match, self.unsure = rewriter.new_block(), rewriter.new_block(cold=True)
-        self.length = self.start = constant(0)
+        self.length = self.last_tried = constant(0)
 
     def emit(self) -> Value | None:
         code, path = self.code, self.path
         first = self._first_position()
         unset = [constant(None)] * self.bound_count
         if Anchor.TEXT_START in path[:2]:
-            self.start = first
-            self._follow(path, first, unset, lambda: self.no_match, _Retries.NONE)
+            self._follow(path, first, unset, lambda: self.no_match, [])
         else:
-            self.start, header, again = code.start_loop(first), code.block, code.new_block()
-            code.continue_if(code.emit(ops.LESS_EQUAL, [self.start, self.length]), self.no_match)
-            self._follow(path, self.start, unset, lambda: again, _Retries.OF_START)
+            start, header, again = code.start_loop(first), code.block, code.new_block()
+            code.continue_if(code.emit(ops.LESS_EQUAL, [start, self.length]), self.no_match)
+            self.last_tried = start
+            self._follow(path, start, unset, lambda: again, [start])
             code.block = again
-            code.go_round(header)
+            code.go_round(header, after=self.last_tried)
         self._ask_runtime()
         code.merge([(block, None) for block, _ in self.matches])
         bounds = self.matches[0][1]
@@ -141,7 +132,8 @@ class _Matcher:
                 code.continue_if(code.emit(ops.IS_KIND, [bounds[index]], KindTest(k.INT)), self.no_match)
         self.matches.append((code.block, bounds))
 
-    def _follow(self, path: Path, position: Value, bounds: list[Value], failure: _Exit, retries: _Retries) -> None:
+    def _follow(self, path: Path, position: Value, bounds: list[Value], failure: _Exit, retries: list[Value]) -> None:
+        """`retries` has the position that each loop round this part moves if it fails, the innermost last."""
         code, bounds = self.code, list(bounds)
         for index, step in enumerate(path):
             if isinstance(step, Bound):
@@ -155,14 +147,17 @@ class _Matcher:
                 position = self._one_word(step, position, failure())
             elif isinstance(step, Run):
                 start, position = position, self._run(step, position, failure)
+                if path is self.path and step.most is None and all(isinstance(each, Bound) for each in path[:index]):
+                    # A later start inside the run could only try the same places again.
+                    self.last_tried, retries = position, [position]
+                elif retries and step.least != step.most:
+                    failure = self._unless_far(retries[-1], position, failure)
                 may_give_back = step.least != step.most and overlap(step.ranges, openers(path[index + 1 :]))
-                if may_give_back and retries is _Retries.OF_RUN:
+                if may_give_back and len(retries) == _MOST_RETRIES:
                     failure = self._unsure
                 elif may_give_back:
                     position, failure = self._giving_back(step, start, position, failure)
-                    retries = _Retries.OF_RUN
-                elif retries is not _Retries.NONE and step.least != step.most:
-                    failure = self._unless_far(position, failure)
+                    retries = [*retries, position]
             else:
                 for branch in step.branches[:-1]:
                     other = cache(code.new_block)
@@ -214,13 +209,13 @@ class _Matcher:
             code.continue_if(code.emit(ops.LESS, [shortest, position]), failure())
             code.go_round(header, ops.SUBTRACT)
 
-        return position, self._unless_far(position, self._aside(step_back))
+        return position, self._aside(step_back)
 
-    def _unless_far(self, position: Value, failure: _Exit) -> _Exit:
+    def _unless_far(self, start: Value, end: Value, failure: _Exit) -> _Exit:
         code = self.code
 
         def check() -> None:
-            wasted = code.emit(ops.SUBTRACT, [position, self.start])
+            wasted = code.emit(ops.SUBTRACT, [end, start])
             code.continue_if(code.emit(ops.LESS_EQUAL, [wasted, constant(_MOST_WASTED)]), self.unsure)
             code.block.jump(failure())
 
