@@ -1,6 +1,6 @@
-/* What every twin shares with its Pit program: the checksum, and a random choice by the twin's own `rnd`. */
-#ifndef WORDY_TWIN_H
-#define WORDY_TWIN_H
+/* What a wordy twin shares with its Pit program: the checksum, and a random choice by the twin's own `rnd`. */
+#ifndef BENCH_TWIN_H
+#define BENCH_TWIN_H
 
 #include "texts.h"
 

@@ -1,6 +1,6 @@
 /* What the twins would take from <string.h> and <stdio.h>, which are not there to link. */
-#ifndef WORDY_TEXTS_H
-#define WORDY_TEXTS_H
+#ifndef BENCH_TEXTS_H
+#define BENCH_TEXTS_H
 
 #include <stdbool.h>
 #include <stddef.h>
