@@ -50,7 +50,7 @@ def test_matches_as_python_does(tmp_path, seed, lane):
     program = compile_program(path, options)
 
     blocks = [block for function in program.functions for block in function.blocks if not block.cold]
-    assert sum(value.op is MATCH_PATTERN for block in blocks for value in block.body) < PATTERNS_IN_EACH / 2
+    assert sum(value.op is MATCH_PATTERN for block in blocks for value in block.body) < PATTERNS_IN_EACH / 3
     answers = run_program(program, options, RunSettings()).stdout.decode().splitlines()
     for source, answer in zip(sources, answers, strict=True):
         wanted = [expected(source, text, index if index & 4 else 0) for index, text in enumerate(texts)]

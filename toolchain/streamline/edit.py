@@ -76,6 +76,11 @@ def is_null(value: Value) -> bool:
     return value.op is ops.CONSTANT and value.aux is None
 
 
+def merges_with_null(user: Value, value: Value) -> bool:
+    """As the library's result does, for arguments that may be unsuitable."""
+    return user.op is ops.PHI and all(arg is value or is_null(arg) for arg in user.args)
+
+
 def homes_in(function: Function) -> dict[Value, Block]:
     return {value: block for block in function.blocks for value in block.phis + block.body}
 

@@ -68,6 +68,8 @@ Value *pit_record_lookup(Value record, Value key);
 /* It does not check for stone. */
 void pit_record_set(Value record, Value key, Value value);
 uint32_t pit_record_count(Value record);
+/* The same as a value, for compiled code. */
+Value pit_own_key_count(Value record);
 
 /* Steps through a record's own fields in order, from a cursor of zero. The cursor outlives allocations. A key
  * may lie outside the heap and last only until the next call, so it must not be stored. */

@@ -111,7 +111,6 @@ PIT_INLINE uint32_t pit_key_hash(Value stored) {
 uint32_t pit_find_text(Value record, Value text);
 uint32_t pit_find_numeral(Value record, Value code_or_text);
 uint32_t pit_find_key(Value record, Value anything);
-Value pit_own_key_count(Value record);
 /* For a record that has never lost a key, and has them all in its table. The second gives what a search would. */
 Value pit_entry_count(Value record);
 uint32_t pit_entry_at(Value record, Value position);

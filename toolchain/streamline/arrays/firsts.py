@@ -18,7 +18,7 @@ from toolchain.streamline.edit import (
     blocks_after,
     find_uses,
     homes_in,
-    is_null,
+    merges_with_null,
     new_phi,
     operations_in,
     split_edge,
@@ -34,8 +34,7 @@ _WHEN_EMPTY: Final = {ops.GET_INDEX: None, ops.LENGTH: 0}  # what each way to re
 class _Plan(NamedTuple):
     array: Value
     push: Value
-    merges: list[Value]  # phis of the array and null, as the library gives for unsuitable arguments
-    reads: list[Value]
+    reads: list[Value]  # of the array, or of a merge of it and null
 
 
 def keep_only_firsts(function: Function, harmless: Container[Value]) -> None:
@@ -49,10 +48,10 @@ def keep_only_firsts(function: Function, harmless: Container[Value]) -> None:
     keeper, loops = _Keeper(function), function.dominators().loops()
     for plan in plans:
         loop = loops.get(homes[plan.push])
-        is_sole = (
-            loop and loop.parent is loops.get(homes[plan.array]) and all(loops[each] is loop for each in loop.blocks)
-        )
-        if loop and is_sole and _may_stop(loop, plan, uses, harmless):
+        if not loop or loop.parent is not loops.get(homes[plan.array]):
+            continue
+        is_innermost = all(loops[block] is loop for block in loop.blocks)
+        if is_innermost and _may_stop(loop, plan, uses, harmless):
             keeper.exits[plan.push] = split_edge(function, loop.header, loop.header.succs[1])
     for plan in plans:
         keeper.prepare(plan, homes)
@@ -64,17 +63,13 @@ def keep_only_firsts(function: Function, harmless: Container[Value]) -> None:
 def _plan_for(array: Value, uses: dict[Value, list[Use]], homes: dict[Value, Block]) -> _Plan | None:
     users = [user for _, user in uses[array]]
     pushes = [user for user in users if user and user.op is ops.PUSH and user.args[1] is not array]
-    merges = list(dict.fromkeys(user for user in users if user and _is_merge(user, array)))
+    merges = list(dict.fromkeys(user for user in users if user and merges_with_null(user, array)))
     others = [user for name in (array, *merges) for _, user in uses[name] if user not in pushes and user not in merges]
     reads = [user for user in others if user and _is_read(user)]
     if len(pushes) != 1 or len(reads) < len(others):
         return None
     is_full = all(homes[pushes[0]] not in blocks_after(homes[merge], homes[array]) for merge in merges)
-    return _Plan(array, pushes[0], merges, reads) if is_full else None
-
-
-def _is_merge(user: Value, array: Value) -> bool:
-    return user.op is ops.PHI and all(arg is array or is_null(arg) for arg in user.args)
+    return _Plan(array, pushes[0], reads) if is_full else None
 
 
 def _is_read(user: Value) -> bool:

@@ -41,10 +41,11 @@ def _is_read_at_start_only(uses: dict[Value, list[Use]], array: Value) -> bool:
 def _search(rewriter: Rewriter, source: Value, keys: Value) -> Value:
     """Gives an array of the first element that has the least key."""
     count = rewriter.emit(ops.LENGTH, [keys])
-    done, header = rewriter.new_block(), rewriter.new_block(share=_USUAL_LENGTH)
-    rewriter.block.jump(header)
-    header.phis = index, found, least = [new_phi([constant(first)]) for first in (0, 0, None)]
-    rewriter.block = header
+    done = rewriter.new_block()
+    index, header = rewriter.start_loop(constant(0)), rewriter.block
+    header.weight *= _USUAL_LENGTH
+    found, least = new_phi([constant(0)]), new_phi([constant(None)])
+    header.phis += [found, least]
     rewriter.continue_if(rewriter.emit(ops.LESS, [index, count]), done)
     key = rewriter.emit(ops.GET_INDEX, [keys, index])
     better, latch = rewriter.new_block(share=1 / 4), rewriter.new_block()
@@ -53,9 +54,9 @@ def _search(rewriter: Rewriter, source: Value, keys: Value) -> Value:
     better.jump(latch)
     latch.phis = [new_phi([found, index]), new_phi([least, key])]
     rewriter.block = latch
-    for phi, onward in zip(header.phis, [rewriter.emit(ops.ADD, [index, constant(1)]), *latch.phis], strict=True):
+    for phi, onward in zip((found, least), latch.phis, strict=True):
         phi.args.append(onward)
         phi.kinds |= onward.kinds
-    latch.jump(header)
+    rewriter.go_round(header)
     rewriter.block = done
     return rewriter.emit(ops.NEW_ARRAY, [rewriter.emit(ops.GET_INDEX, [source, found])])

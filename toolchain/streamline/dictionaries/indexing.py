@@ -80,17 +80,16 @@ class Indexer(Rewriter):
         return self.emit(ops.NEW_RECORD, [cells, self._keys(table)], _LISTED) if plan.is_listed else cells
 
     def _count(self, plan: Plan, cells: Value) -> Value:
-        index, count = phis = [new_phi([]), new_phi([])]
-        header, done = self.new_block(), self.new_block()
-        self.block.jump(header)
-        self.block, header.phis = header, phis
+        index, header, done = self.start_loop(constant(0)), self.block, self.new_block()
+        count = new_phi([])
+        header.phis.append(count)
         self.continue_if(self.emit(ops.LESS, [index, constant(plan.space.size)]), done)
         held = Fallback(self, lambda: self.emit(ops.ADD, [count, constant(1)]), cold=False)
         held.require(self._is_vacant(plan, self.emit(ops.GET_INDEX, [cells, index])))
         counted = held.join(count)
         assert counted
-        index.args, count.args = [constant(0), self.emit(ops.ADD, [index, constant(1)])], [constant(0), counted]
-        self.block.jump(header)
+        count.args = [constant(0), counted]
+        self.go_round(header)
         self.block = done
         return count
 

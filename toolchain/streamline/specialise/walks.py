@@ -16,7 +16,7 @@ from toolchain.mcode.unchecked import Slot
 from toolchain.streamline.analysis.bounds import is_sure_element
 from toolchain.streamline.analysis.origins import CHANGED, DELETED, ESCAPED, Origin
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.edit import Rewriter, find_uses, homes_in, is_null
+from toolchain.streamline.edit import Rewriter, find_uses, homes_in, is_null, merges_with_null
 from toolchain.streamline.nulls import REQUIRE
 
 
@@ -70,7 +70,7 @@ def find_walks(solver: Solver, layouts: dict[Origin, Shape], function: Function)
         merges = [
             user
             for _, user in uses[listing]
-            if user and user.op is ops.PHI and all(arg is listing or is_null(arg) for arg in user.args)
+            if user and merges_with_null(user, listing)
             if made_in is not homes[user] and function.dominators().dominates(made_in, homes[user])
         ]
         names = [listing, *merges]

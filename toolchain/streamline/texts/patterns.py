@@ -21,7 +21,7 @@ from toolchain.streamline.analysis.facts import LAST_ASCII
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import live_points
 from toolchain.streamline.analysis.texts import patterns_in
-from toolchain.streamline.edit import Rewriter, new_phi
+from toolchain.streamline.edit import Rewriter, is_null, new_phi
 from toolchain.streamline.tidy import tidy
 
 _LEAST_RUNS: Final = 8.0
@@ -128,7 +128,7 @@ class _Matcher:
         code.continue_if(code.emit(ops.IS_KIND, [found], KindTest(k.NULL)), self.no_match, expected=False)
         bounds = [code.emit(ops.GET_INDEX, [found, constant(index)]) for index in range(self.bound_count)]
         for index in range(self.bound_count):  # so that inference knows which groups always take part
-            if all(each[index].op is not ops.CONSTANT or each[index].aux is not None for _, each in self.matches):
+            if not any(is_null(each[index]) for _, each in self.matches):
                 code.continue_if(code.emit(ops.IS_KIND, [bounds[index]], KindTest(k.INT)), self.no_match)
         self.matches.append((code.block, bounds))
 
