@@ -25,7 +25,7 @@ from toolchain.streamline.stages import Round
 from toolchain.streamline.texts.appends import append_in_place
 from toolchain.streamline.texts.chains import join_chains
 from toolchain.streamline.texts.characters import use_code_points
-from toolchain.streamline.texts.foreseen import read_foreseen_texts
+from toolchain.streamline.texts.foreseen import Allowance
 from toolchain.streamline.texts.lists import split_literals
 from toolchain.streamline.texts.numerals import defer_spelling
 from toolchain.streamline.texts.pieces import read_characters_in_place, skip_pieces
@@ -51,7 +51,6 @@ _AFTER_INLINING: Final = tuple(
     map(
         _each,
         (
-            read_foreseen_texts,
             thread_cases,
             absorb_first_stores,
             search_for_least,
@@ -89,6 +88,7 @@ ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
     ),
     (
         Round.decode_json,
+        Round.foresee_texts,
         Round.compile_patterns,
         Round.expand_copies,
         Round.fold,
@@ -103,6 +103,7 @@ ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
         Round.unroll,
     ),
     (
+        Round.foresee_texts,
         Round.expand_copies,
         Round.expand_merges,
         Round.flatten,
@@ -116,7 +117,6 @@ ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
         Round.skip_slices,
         Round.keep_only_firsts,
         Round.hoist,
-        _each(read_foreseen_texts),
         _each(use_code_points),
         Round.find_numerals,
         _each(splice_texts, native_only=True),
@@ -148,11 +148,11 @@ def streamline(program: Program, options: BuildOptions, after_pass: Callable[[st
     for expand in (split_literals, expand_tiny_intrinsics, expand_callbacks):
         expand(program.functions)
         after_pass(expand.__name__)
-    runs_owed = 0
+    runs_owed, allowance = 0, Allowance()
     state: Round | None = None
     for number, passes in enumerate(ROUNDS, 1):
         for _ in range(_MOST_RUNS if Round.inline_last in passes else 1):
-            state = state or Round(program, options.target == "mach", may_be_kept=1 < number < len(ROUNDS))
+            state = state or Round(program, options.target == "mach", allowance, may_be_kept=1 < number < len(ROUNDS))
             for step in passes:
                 step(state)
                 after_pass(f"{step.__name__} in round {number}")

@@ -18,7 +18,6 @@ from toolchain.streamline.analysis.texts import is_unique
 from toolchain.streamline.edit import Fallback, Rewriter, keep_only_edge, padded
 from toolchain.streamline.quotients import divide_as_integers
 from toolchain.streamline.texts.characters import expose_characters
-from toolchain.streamline.texts.foreseen import ForeseenJoins
 from toolchain.streamline.texts.lists import find_by_key
 from toolchain.streamline.tidy import drop_unreachable, tidy
 
@@ -54,7 +53,6 @@ class Folder(Rewriter):
 
     def run(self) -> None:
         self._cut_dead_code()
-        self._joins = ForeseenJoins(self.solver, self.function)
         for value in (*self.function.parameters, *(phi for block in self.function.blocks for phi in block.phis)):
             value.kinds = self.result_kinds(value)
             if known := self.origins.constant_in(self.fact_of(value)):
@@ -76,8 +74,6 @@ class Folder(Rewriter):
         facts = self.facts_of(value)
         if value.op is ops.POWER and value in self.harmless and (simpler := self._power(value, *facts)):
             return simpler
-        if foreseen := self._joins.rewrite(self, value, self.harmless):
-            return foreseen
         find_by_key(value, self.origins, facts)
         expose_characters(self, value, self.origins, facts)
         divide_as_integers(self.solver, self, value)

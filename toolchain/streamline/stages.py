@@ -49,6 +49,8 @@ from toolchain.streamline.sharing.redundancy import remove_redundancy
 from toolchain.streamline.snapshot import Snapshot
 from toolchain.streamline.specialise import specialise_function
 from toolchain.streamline.specialise.context import Knowledge
+from toolchain.streamline.texts.foreseen import Allowance, foresee_texts
+from toolchain.streamline.texts.formats import write_out_formats
 from toolchain.streamline.texts.json_literals import decode_json_literals
 from toolchain.streamline.texts.numerals import find_numerals
 from toolchain.streamline.texts.patterns import compile_patterns
@@ -56,14 +58,16 @@ from toolchain.streamline.texts.shared_appends import find_shared_appends
 from toolchain.streamline.weights import estimate_weights
 
 _LARGEST_RUN_AGAIN: Final = 4000  # operations: a longer program would take too long to build
+_MOST_FORESIGHTS: Final = 5
 
 
 class Round:
     """One inference, and the steps that act on it."""
 
-    def __init__(self, program: Program, for_interpreter: bool, may_be_kept: bool) -> None:
+    def __init__(self, program: Program, for_interpreter: bool, allowance: Allowance, may_be_kept: bool) -> None:
         self.program = program
         self.for_interpreter = for_interpreter
+        self.allowance = allowance
         self.has_new_calls = False  # that only another round can make direct and inline
         self._infer()
         self._inferred = Snapshot(program.functions) if may_be_kept else None
@@ -99,6 +103,20 @@ class Round:
     def decode_json(self) -> None:
         if decode_json_literals(self.solver):
             self._infer_again()
+
+    def foresee_texts(self) -> None:
+        """What one table gives may be the input to another."""
+        for _ in range(_MOST_FORESIGHTS):
+            if not foresee_texts(self.solver, self.allowance):
+                break
+            self._infer_again()
+            if not self._is_short():
+                break
+        if write_out_formats(self.solver):
+            self._infer_again()
+
+    def _is_short(self) -> bool:
+        return sum(map(size_of, self.program.functions)) <= _LARGEST_RUN_AGAIN
 
     def compile_patterns(self) -> None:
         if not self.for_interpreter and compile_patterns(self.solver):
@@ -209,7 +227,7 @@ class Round:
     def unroll_stages(self) -> None:
         functions = self.program.functions
         if not self.for_interpreter and unroll_stages(functions):
-            self.has_new_calls = sum(map(size_of, functions)) <= _LARGEST_RUN_AGAIN
+            self.has_new_calls = self._is_short()
 
     def gather_methods(self) -> None:
         for function in self.program.functions:

@@ -46,8 +46,8 @@ SPLIT_AT_TEXT: Final = primitive("split_at_text", (TEXT, TEXT), ARRAY | NULL, AL
 SEARCH_ASCII: Final = primitive(
     "search_ascii", (TEXT, INT, INT), INT | NULL, low=0
 )  # a code point, from inside the text
-primitive("starts_with", (TEXT, TEXT), LOGICAL, READS)
-primitive("ends_with", (TEXT, TEXT), LOGICAL, READS)
+STARTS_WITH: Final = primitive("starts_with", (TEXT, TEXT), LOGICAL, READS)
+ENDS_WITH: Final = primitive("ends_with", (TEXT, TEXT), LOGICAL, READS)
 
 # Text, pattern, from, to. It gives each group's start and end, which are null for a group that took no part.
 MATCH_PATTERN: Final = primitive("match_pattern", (ANY, ANY, ANY, ANY), ARRAY | NULL, ALLOCATES)

@@ -1,11 +1,10 @@
-"""Make at build time all the texts that a join can give, where each part is one of a few literals or small numbers.
+"""Work out at build time all that an expression on texts can give, where each input is one of a few constants.
 
-`${state}_${facing}` becomes a read of a constant table. It then gives literals, which are compared by address, and
-which name fields. A join that is only looked up may have many more results, as just the keys among them are made.
-Such literals are put in order by their positions in those tables.  Needs: facts, weights.  Keeps: SSA.
+`${state}_${facing}`, or `array(line, " ")` for a line of a constant list, becomes a read of a constant table. It then
+gives literals, which are compared by address, which name fields, and which may be inputs to more such expressions.
+Literals are also put in order by their positions in a table.  Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
 
-from collections.abc import Collection
 from functools import cache, partial
 from itertools import product
 from math import prod
@@ -14,94 +13,137 @@ from typing import Final, NamedTuple
 from toolchain.layout.numerals import numeral_code
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
-from toolchain.mcode.constants import StaticArray, StaticRecord
-from toolchain.mcode.effects import Op
+from toolchain.mcode.constants import Constant, Marker, StaticArray, StaticRecord, kind_of
 from toolchain.mcode.ir import Block, Function, Value, constant
-from toolchain.mcode.primitives import texts
-from toolchain.streamline.analysis.facts import Fact
-from toolchain.streamline.analysis.origins import ESCAPED, MOST_NAMED_KEYS
+from toolchain.mcode.primitives.texts import SPLIT_AT_TEXT
+from toolchain.streamline.analysis.nodes import Node
+from toolchain.streamline.analysis.origins import CHANGED, COMPARED, ESCAPED, MOST_NAMED_KEYS
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.edit import Fallback, Rewriter, find_uses
+from toolchain.streamline.edit import Fallback, count_uses, find_uses
+from toolchain.streamline.texts.choices import Choices, Chooser, choices_in, literals_in
+from toolchain.streamline.texts.evaluation import Unforeseen, evaluator_for, first_operand, is_slow
+from toolchain.streamline.texts.templates import match_join
 from toolchain.streamline.tidy import tidy
 
 _LEAST_RUNS: Final = 2.0
-_MOST_PARTS: Final = 12
-_MOST_CHARACTERS: Final = 1024  # in one table
-_MOST_LOOKED_UP: Final = 1024  # results of one join
-_CASES: Final = {texts.LOWER_TEXT: str.lower, texts.UPPER_TEXT: str.upper}
+_MOST_RESULTS: Final = 1024  # in one table
+_MOST_STEPS: Final = 24  # one inside another
+_MOST_BYTES: Final = 16 * 1024  # of ROM, for one table
+_BYTES_FOR_ANY: Final = 2048  # a larger table must be earned
+_BYTES_FOR_RUN: Final = 8
+_OBJECT_BYTES: Final = 16
+_NEVER: Final = Marker.DELETED  # the result for inputs with which the program does not get this far
 
 
-# Operands: the parts; aux: their choices, and the results.
-_FORESEEN: Final = Op("foreseen", None, k.TEXT)
-_POSITION: Final = Op("position", (k.TEXT,), k.INT)  # aux: the literals that it may be, in order
-
-Choices = dict[str | int | None, str]  # what each value of a part adds to the text
-
-
-class _Part(NamedTuple):
-    source: Value
-    choices: Choices
+class _Table(NamedTuple):
+    sources: dict[Value, Choices]
+    results: list[Constant]  # as Chooser.choose wants them
+    steps: list[Value]  # the operands that have tables of their own
+    depth: int = 0
 
 
-class ForeseenJoins:
-    """Plans for one function. The folder then hands it each value."""
+class Allowance:
+    """What one program's tables may still take."""
 
-    def __init__(self, solver: Solver, function: Function) -> None:
+    def __init__(self) -> None:
+        self.rom_bytes = 64 * 1024
+        self.evaluations = 60_000
+
+
+def foresee_texts(solver: Solver, allowance: Allowance) -> bool:
+    """Tells whether it changed anything."""
+    changed = False
+    for function in sorted(solver.results, key=lambda each: -each.weight):
+        plan = _Plan(solver, function, allowance)
+        if plan.chosen or plan.orders:
+            reader = _Reader(plan)
+            reader.rewrite(reader.rule)
+            tidy(function, plan.steps)
+            changed = True
+    return changed
+
+
+class _Plan:
+    def __init__(self, solver: Solver, function: Function, allowance: Allowance) -> None:
         self.solver = solver
         self.function = function
-        self.joins: dict[Value, tuple[list[_Part], list[str]]] = {}  # the parts and results of each whole one
-        self.steps: set[Value] = set()  # the sums in those
+        self.allowance = allowance
+        self.tables: dict[Value, _Table | None] = {}
+        self.chosen: dict[Value, _Table] = {}
+        self.steps: set[Value] = set()  # those, and all that they stand for
+        self.doubtful: dict[Value, int] = {}  # for a sum of texts, the operand that may be null
+        self.orders: dict[Value, Choices] = {}
         self._uses = cache(partial(find_uses, function))
-        candidates = [
-            value
-            for block in function.blocks
-            if self._is_busy(block)
-            for value in block.body
-            if (value.op is ops.ADD or value.op in _CASES) and solver.nodes[value].fact.kinds & k.TEXT
-        ]
-        inner = {arg for value in candidates for arg in value.args}
-        for value in candidates:
-            if value not in inner:
-                self._plan(value)
+        self._use_counts = cache(partial(count_uses, function))
+        slow: list[tuple[Block, Value]] = []
+        for block in function.blocks:
+            for value in block.body if block in solver.live_blocks and not block.cold else ():
+                kinds = solver.nodes[value].fact.kinds
+                if kinds and is_slow(value, kinds):
+                    slow.append((block, value))
+                elif value.op in (ops.LESS, ops.LESS_EQUAL) and function.weight * block.weight >= _LEAST_RUNS:
+                    self._order(value)
+        # The start of a template costs little, as the whole is made in one step.
+        starts = {arg for _, value in slow if value.op is ops.ADD for arg in value.args if arg.op is ops.ADD}
+        for block, value in slow:
+            if value not in starts or self._use_counts()[value] > 1:
+                self._consider(value, function.weight * block.weight)
 
-    def _is_busy(self, block: Block) -> bool:
-        return not block.cold and self.function.weight * block.weight >= _LEAST_RUNS
+    def _order(self, test: Value) -> None:
+        left, right = (literals_in(self.solver.origins, arg.fact) for arg in self.solver.nodes[test].args)
+        names = tuple(sorted({*left, *right}))
+        if left and right and max(map(len, names)) > 1:
+            self.orders[test] = names
 
-    def _plan(self, whole: Value) -> None:
-        parts: list[_Part] = []
-        steps: list[Value] = []
-        pending = [(whole, self.solver.nodes[whole].fact)]
-        while pending:
-            value, fact = pending.pop()
-            if value.op is ops.ADD:
-                operands = [arg.fact for arg in self.solver.nodes[value].args]
-                if k.TEXT not in (each.kinds for each in operands) or len(steps) == _MOST_PARTS:
-                    return
-                steps.append(value)
-                pending += reversed(list(zip(value.args, operands, strict=True)))
-            elif part := self._part(value, fact):
-                parts.append(part)
-            else:
-                return
-        count = prod(len(part.choices) for part in parts)
-        keys = self._keys_read_by(whole) if MOST_NAMED_KEYS < count <= _MOST_LOOKED_UP else None
-        if count > MOST_NAMED_KEYS and keys is None:
+    def _consider(self, value: Value, runs: float) -> None:
+        table = self._table_for(value, 0)
+        if not table or (runs < _LEAST_RUNS and len(table.results) > 1):
             return
-        results = ["".join(texts) for texts in product(*(part.choices.values() for part in parts))]
-        # A table takes a numeral as a code, and characters have code points.
-        if all(map(numeral_code, results)) or all(len(each) == 1 for each in results):
+        possible = [each for each in table.results if each is not _NEVER]
+        if not possible or self._has_quicker_way(value, table, possible):
             return
-        if keys is not None:
-            miss = min((each for each in results if each not in keys), default="")
-            results = [each if each in keys else miss for each in results]
-        if sum(map(len, set(results))) <= _MOST_CHARACTERS:
-            self.joins[whole] = parts, results
-            self.steps.update(steps)
+        if value.op is not SPLIT_AT_TEXT and self.is_marked(value, CHANGED | COMPARED):
+            return
+        results = self._as_seen(value, [possible[0] if each is _NEVER else each for each in table.results])
+        size = 4 * len(results) + _bytes_of(results)
+        if size <= min(_MOST_BYTES, _BYTES_FOR_ANY + _BYTES_FOR_RUN * runs, self.allowance.rom_bytes):
+            self.allowance.rom_bytes -= size
+            self.chosen[value] = table._replace(results=results)
+            self._take(value)
 
-    def _keys_read_by(self, join: Value) -> set[str] | None:
+    def _take(self, step: Value) -> None:
+        table = self.tables[step]
+        if table and step not in self.steps:
+            self.steps.add(step)
+            for operand in table.steps:
+                self._take(operand)
+
+    def _has_quicker_way(self, value: Value, table: _Table, results: list[Constant]) -> bool:
+        """A table takes a numeral as a code, and characters have code points."""
+        if len(table.results) == 1:
+            return False
+        texts = [each for each in results if isinstance(each, str)]
+        if texts and (all(map(numeral_code, texts)) or all(len(each) == 1 for each in texts)):
+            return True
+        return len(results) > MOST_NAMED_KEYS and match_join(self.solver, value, self._use_counts()) is not None
+
+    def is_marked(self, value: Value, marks: int) -> bool:
+        origins = self.solver.origins
+        objects = self.solver.nodes[value].fact.origins & (origins.of_kind[k.ARRAY] | origins.of_kind[k.RECORD])
+        return any(origin.marks & marks for origin in origins.listed(objects))
+
+    def _as_seen(self, value: Value, results: list[Constant]) -> list[Constant]:
+        """Of texts that are only looked up, one can stand for all that are no keys."""
+        keys = self._keys_read_by(value) if len(results) > MOST_NAMED_KEYS else None
+        if keys is None:
+            return results
+        miss = next((each for each in results if each not in keys), None)
+        return [each if each in keys else miss for each in results]
+
+    def _keys_read_by(self, value: Value) -> set[str] | None:
         """All the keys of the records that it is looked up in, if they are known and it has no other use."""
         keys: set[str] = set()
-        names = [join]
+        names = [value]
         for name in names:
             for _, user in self._uses()[name]:
                 if user and user.op is ops.PHI:
@@ -119,99 +161,102 @@ class ForeseenJoins:
                     keys.update(origin.shape.keys, origin.written, origin.fields)
         return keys
 
-    def _part(self, value: Value, fact: Fact) -> _Part | None:
-        is_shown, change = value.op is ops.TO_TEXT, _CASES.get(value.op)
-        if is_shown or change:
-            value, fact = value.args[0], self.solver.nodes[value].args[0].fact
-        if is_shown and fact.kinds == k.INT and fact.high - fact.low < MOST_NAMED_KEYS:
-            return _Part(value, {number: str(number) for number in range(fact.low, fact.high + 1)})
-        names = self._literals_in(fact)
-        if not names or (change and (fact.kinds & k.NULL or not all(map(str.isascii, names)))):
+    def _table_for(self, value: Value, depth: int) -> _Table | None:
+        if value not in self.tables:
+            self.tables[value] = self._work_out(value, depth) if depth < _MOST_STEPS and evaluator_for(value) else None
+        return self.tables[value]
+
+    def _work_out(self, value: Value, depth: int) -> _Table | None:
+        first = first_operand(value)
+        nodes = self.solver.nodes[value].args[first:]
+        operands: list[_Table] = []
+        sources: dict[Value, Choices] = {}
+        steps: list[Value] = []
+        for arg, node in zip(value.args[first:], nodes, strict=True):
+            if not (operand := self._operand(arg, node, depth)):
+                return None
+            operands.append(operand)
+            steps += [arg] * (operand is self.tables.get(arg))
+            for source, choices in operand.sources.items():  # each holds here, as it did where it was used
+                if source not in sources or len(choices) < len(sources[source]):
+                    sources[source] = choices
+        count = prod(map(len, sources.values()))
+        if count > min(_MOST_RESULTS, self.allowance.evaluations):
             return None
-        choices: Choices = {name: change(name) if change else name for name in names}
-        return _Part(value, choices | {None: "null"} if is_shown and fact.kinds & k.NULL else choices)
-
-    def _literals_in(self, fact: Fact) -> list[str]:
-        """In order. There are none unless it is one of a few, or null."""
-        if fact.kinds & ~k.NULL != k.TEXT or fact.origins.bit_count() > MOST_NAMED_KEYS:
-            return []
-        names = [origin.constant for origin in self.solver.origins.among(fact, k.TEXT)]
-        literals = sorted(name for name in names if isinstance(name, str))
-        return literals if len(literals) == len(names) else []
-
-    def _compare_positions(self, rewriter: Rewriter, test: Value) -> None:
-        facts = [arg.fact for arg in self.solver.nodes[test].args]
-        left, right = map(self._literals_in, facts)
-        names = tuple(sorted({*left, *right}))
-        if not (left and right and max(map(len, names)) > 1):
-            return
-        failure = Fallback(rewriter, lambda: rewriter.emit(test.op, list(test.args)), fails=True)
-        for operand, fact in zip(test.args, facts, strict=True):
-            if fact.kinds & k.NULL:
-                failure.require(_is_null(rewriter, operand), expected=False)
-        test.args = [rewriter.emit(_POSITION, [operand], names) for operand in test.args]
-
-    def rewrite(self, rewriter: Rewriter, value: Value, harmless: set[Value]) -> Value | None:
-        """Gives what stands for a whole join. Its steps can no longer disrupt, so they go unless they are used."""
-        if value in self.steps and value not in harmless:
-            facts = [arg.fact for arg in self.solver.nodes[value].args]
-            doubtful = int(facts[0].kinds == k.TEXT)
-            operands = [arg if index == doubtful else constant("") for index, arg in enumerate(value.args)]
-            failure = Fallback(rewriter, lambda: rewriter.emit(ops.ADD, operands), fails=True)
-            failure.require(_is_null(rewriter, value.args[doubtful]), expected=False)
-            harmless.add(value)
-        if value.op in (ops.LESS, ops.LESS_EQUAL) and value.args[0].kinds & k.TEXT and self._is_busy(rewriter.original):
-            self._compare_positions(rewriter, value)
-        if value not in self.joins:
+        self.allowance.evaluations -= count
+        columns = [_column(operand, sources, node.fact.kinds) for operand, node in zip(operands, nodes, strict=True)]
+        if value.op is ops.ADD:
+            self._rule_out_null(value, columns)
+        evaluate = evaluator_for(value)
+        assert evaluate
+        rows = [[column[row] for column in columns] for row in range(count)]
+        try:
+            results = [_NEVER if _NEVER in row else evaluate(row) for row in rows]
+        except Unforeseen:
             return None
-        parts, results = self.joins[value]
-        return rewriter.emit(_FORESEEN, [part.source for part in parts], ([part.choices for part in parts], results))
+        return _Table(sources, results, steps) if _bytes_of(results) <= 4 * _MOST_BYTES else None
+
+    def _operand(self, arg: Value, node: Node, depth: int) -> _Table | None:
+        choices = choices_in(self.solver.origins, node.fact)
+        if len(choices) == 1:
+            return _Table({}, list(choices), [])
+        table = self._table_for(arg, depth + 1)
+        if table and not self.is_marked(arg, CHANGED):
+            if not choices or len(table.sources) == 1 or len(table.results) <= len(choices):
+                return table
+        return _Table({arg: choices}, list(choices), []) if choices else None
+
+    def _rule_out_null(self, total: Value, columns: list[list[Constant]]) -> None:
+        """Null and a text disrupt."""
+        for index in (0, 1):
+            if None in columns[index] and all(isinstance(each, str) or each is _NEVER for each in columns[1 - index]):
+                self.doubtful[total] = index
+                columns[index] = [_NEVER if each is None else each for each in columns[index]]
+                return
 
 
-def read_foreseen_texts(function: Function) -> None:
-    """It comes after the passes that need a fact for every read."""
-    if any(value.op in (_FORESEEN, _POSITION) for value in function.values()):
-        reader = _Reader(function)
-        reader.rewrite(reader.rule)
-        tidy(function)
+def _column(operand: _Table, sources: dict[Value, Choices], kinds: int) -> list[Constant]:
+    """Its result for each combination of more sources than its own."""
+    found = dict(zip(product(*operand.sources.values()), operand.results, strict=True))
+    places = [list(sources).index(source) for source in operand.sources]
+    results = [found.get(tuple([row[place] for place in places]), _NEVER) for row in product(*sources.values())]
+    return [each if kind_of(each) & kinds else _NEVER for each in results]
 
 
-class _Reader(Rewriter):
-    def __init__(self, function: Function) -> None:
-        super().__init__(function)
-        # One table for each set of names, so that two reads of it can be shared.
-        self._table_of = cache(lambda names: StaticRecord({name: index for index, name in enumerate(names)}))
+def _bytes_of(constants: list[Constant]) -> int:
+    distinct = dict.fromkeys(constants)
+    held = [item for each in distinct if isinstance(each, StaticArray) for item in each.elements]
+    held += [item for each in distinct if isinstance(each, StaticRecord) for item in each.fields.values()]
+    size = sum(_OBJECT_BYTES + len(each) for each in distinct if isinstance(each, str))
+    size += sum(_OBJECT_BYTES for each in distinct if isinstance(each, StaticArray | StaticRecord))
+    return size + 4 * len(held) + _bytes_of(held) if held else size
+
+
+class _Reader(Chooser):
+    def __init__(self, plan: _Plan) -> None:
+        super().__init__(plan.function)
+        self.plan = plan
 
     def rule(self, value: Value) -> Value | None:
-        if value.op is _POSITION:
-            return self._position(value.args[0], value.aux)
-        return self._read(value) if value.op is _FORESEEN else self.keep(value)
+        plan = self.plan
+        if value in plan.orders:
+            self._compare_positions(value)
+        if value in plan.steps and value in plan.doubtful:
+            doubtful = value.args[plan.doubtful[value]]
+            operands = [arg if arg is doubtful else constant("") for arg in value.args]
+            failure = Fallback(self, lambda: self.emit(ops.ADD, operands), fails=True)
+            failure.require(self.is_null(doubtful), expected=False)
+        if value not in plan.chosen:
+            return self.keep(value)
+        found = self.choose(plan.chosen[value].sources, plan.chosen[value].results)
+        if plan.is_marked(value, CHANGED | COMPARED):
+            return self.emit(ops.COPY_RANGE, [found, constant(0), self.emit(ops.LENGTH, [found]), constant(0)])
+        return found
 
-    def _read(self, join: Value) -> Value:
-        parts, results = join.aux
-        index = None
-        stride = len(results)
-        for source, choices in zip(join.args, parts, strict=True):
-            stride //= len(choices)
-            if len(choices) > 1:
-                offset = self.emit(ops.MULTIPLY, [self._position(source, choices), constant(stride)], kinds=k.INT)
-                index = self.emit(ops.ADD, [index, offset], kinds=k.INT) if index else offset
-        if not index:
-            return constant(results[0])
-        return self.emit(ops.GET_INDEX, [constant(StaticArray(list(results))), index], kinds=k.TEXT)
-
-    def _position(self, source: Value, choices: Collection[str | int | None]) -> Value:
-        first = next(iter(choices))
-        if isinstance(first, int):
-            return self.emit(ops.SUBTRACT, [source, constant(first)], kinds=k.INT)
-        null = Fallback(self, lambda: constant(len(choices) - 1))
-        if None in choices:
-            null.require(_is_null(self, source), expected=False)
-        table = self._table_of(tuple(name for name in choices if name is not None))
-        position = null.join(self.emit(ops.GET_INDEX, [constant(table), source], kinds=k.INT))
-        assert position
-        return position
-
-
-def _is_null(rewriter: Rewriter, value: Value) -> Value:
-    return rewriter.emit(ops.SAME, [value, constant(None)])
+    def _compare_positions(self, test: Value) -> None:
+        operands = list(test.args)
+        failure = Fallback(self, lambda: self.emit(test.op, operands), fails=True)
+        for operand, node in zip(operands, self.plan.solver.nodes[test].args, strict=True):
+            if node.fact.kinds & k.NULL:
+                failure.require(self.is_null(operand), expected=False)
+        test.args = [self.position(operand, self.plan.orders[test]) for operand in operands]

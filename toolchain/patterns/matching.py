@@ -1,0 +1,62 @@
+"""Match a simple pattern at build time, along the path that its code would take."""
+
+from typing import TypeAlias
+
+from toolchain.patterns.paths import Bound, Fork, Path, Run
+from toolchain.patterns.ranges import Ranges
+from toolchain.patterns.tree import Anchor, OneOf
+
+Bounds: TypeAlias = dict[int, int]  # by a Bound's number, for the groups that took part
+
+
+def first_match(path: Path, text: str) -> Bounds | None:
+    search = _Search(text)
+    for start in range(len(text) + 1):
+        if bounds := search.follow(path, 0, start):
+            return bounds
+    return None
+
+
+class _Search:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.failures: set[tuple[int, int, int]] = set()  # so that no pattern takes exponential time
+
+    def follow(self, path: Path, index: int, position: int) -> Bounds | None:
+        if index == len(path):
+            return {}
+        if (id(path), index, position) in self.failures:
+            return None
+        self.failures.add((id(path), index, position))
+        step = path[index]
+        if isinstance(step, Fork):
+            onward = [(branch, 0, position) for branch in step.branches]
+        else:
+            onward = [(path, index + 1, end) for end in self._ends(path, index, position)]
+        for way in onward:
+            if (bounds := self.follow(*way)) is not None:
+                return {step.number: position, **bounds} if isinstance(step, Bound) else bounds
+        return None
+
+    def _ends(self, path: Path, index: int, start: int) -> list[int]:
+        """Where the step may end, in the order that they are tried."""
+        step = path[index]
+        if isinstance(step, Bound):
+            return [start]
+        if isinstance(step, Anchor):
+            return [start] if start == (0 if step is Anchor.TEXT_START else len(self.text)) else []
+        if isinstance(step, Run):
+            end = start
+            while end - start != step.most and self._is_among(step.ranges, end):
+                end += 1
+            return list(range(end, start + step.least - 1, -1))
+        assert not isinstance(step, Fork)
+        words = [[step]] if isinstance(step, OneOf) else step.branches
+        return [
+            start + len(word)
+            for word in words
+            if all(self._is_among(each.ranges, position) for position, each in enumerate(word, start))
+        ]
+
+    def _is_among(self, ranges: Ranges, position: int) -> bool:
+        return position < len(self.text) and any(low <= ord(self.text[position]) <= high for low, high in ranges)
