@@ -8,9 +8,9 @@ from collections.abc import Callable
 from typing import Final
 
 from toolchain.mcode import kinds as k
-from toolchain.mcode import ops
+from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import StaticFunction
-from toolchain.mcode.ir import Function, Value, constant
+from toolchain.mcode.ir import LIBRARY_PREFIX, Function, Value, constant
 from toolchain.streamline.edit import Rewriter, copy_function, loop_heads, remove_replaced, size_of
 from toolchain.streamline.tidy import tidy
 
@@ -26,6 +26,11 @@ Form = tuple[Function, tuple[int, ...]]  # with the kinds of its arguments
 def library_callee(call: Value) -> Function | None:
     callee = call.args[0].aux
     return callee.function if isinstance(callee, StaticFunction) and callee.function.is_library else None
+
+
+def intrinsic_called(value: Value) -> str | None:
+    is_intrinsic = value.op is unchecked.CALL_DIRECT and value.aux.site.file.startswith(LIBRARY_PREFIX + "intrinsics/")
+    return str(value.aux.name) if is_intrinsic else None
 
 
 class LibraryCopies:

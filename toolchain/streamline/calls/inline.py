@@ -9,6 +9,7 @@ from typing import Final
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value
 from toolchain.mcode.unchecked import CALL_DIRECT
+from toolchain.streamline.analysis.copies import intrinsic_called
 from toolchain.streamline.calls.graph import attempted_bodies, callees_first, direct_calls, size_with_bodies
 from toolchain.streamline.edit import Rewriter, copy_function, loop_heads, size_of
 from toolchain.streamline.peepholes import integer_in
@@ -27,6 +28,7 @@ _WARM: Final = 8.0  # runs of the call
 _HOT: Final = 200.0
 _ROOM: Final = 900  # a program of more than this has no fast memory to spare for copies of loops
 _GROWTH_ALLOWED: Final = 1500  # beyond tiny and singly called functions, plus half of the program's size
+_FORESEEN: Final = ("extract", "format", "sort")  # texts/ needs to see these as calls
 
 
 class Inliner:
@@ -81,6 +83,8 @@ class Inliner:
         if size <= _TINY and callee not in self.looping:
             return True
         if callee.is_library and not self.is_last:  # the next inference gives this call a copy to cut down first
+            return False
+        if intrinsic_called(call) in _FORESEEN and not self.is_last:
             return False
         if callee.site.is_library and size <= _SOLE_CALLEE and any(arg.op is ops.NEW_RECORD for arg in call.args):
             return True  # a record of options must make no garbage

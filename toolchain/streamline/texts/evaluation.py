@@ -9,15 +9,16 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import Constant, StaticArray, StaticPattern, StaticRecord
 from toolchain.mcode.effects import Op
-from toolchain.mcode.ir import LIBRARY_PREFIX, Value
+from toolchain.mcode.ir import Value
 from toolchain.mcode.primitives import texts
 from toolchain.mcode.primitives.numbers import TEXT_TO_NUMBER
 from toolchain.patterns.matching import first_match
 from toolchain.patterns.paths import path_of
+from toolchain.streamline.analysis.copies import intrinsic_called
 
 _LONGEST_MATCHED: Final = 200  # characters, as matching is quadratic at worst
 _WHOLE: Final = re.compile(r"-?[0-9]{1,6}")
-_WORDS: Final = re.compile(r"|[A-Za-z].*", re.DOTALL)
+_NO_NUMBER: Final = re.compile(r"[^0-9]*|.*[^-+.,_ 0-9eE].*", re.DOTALL)
 _LARGEST_SUM: Final = 1 << 14  # every number model holds these
 
 Evaluator: TypeAlias = Callable[[list[Constant]], Constant]
@@ -102,7 +103,7 @@ def _trim(operands: list[Constant]) -> Constant:
 def _number(operands: list[Constant]) -> Constant:
     source = _text(operands[0])
     _require(operands[1] is None)
-    if _WORDS.fullmatch(source):
+    if _NO_NUMBER.fullmatch(source):
         return None
     _require(_WHOLE.fullmatch(source))
     return _whole(int(source))
@@ -146,6 +147,11 @@ def _extract(operands: list[Constant]) -> Constant:
     return StaticRecord(named) if named else StaticArray(groups)
 
 
+def _code_point_at(operands: list[Constant]) -> Constant:
+    character = _element(operands)
+    return None if character is None else ord(_text(character))
+
+
 def _or_null(evaluate: Evaluator) -> Evaluator:
     return lambda operands: None if operands[0] is None else evaluate(operands)
 
@@ -156,6 +162,12 @@ _QUICK: Final[dict[Op, Evaluator]] = {
     ops.GET_INDEX: _element,
     ops.GET_FIELD: _element,
     ops.LENGTH: _length,
+    ops.CODE_POINT_AT: _code_point_at,
+    ops.FIRST_CODE_POINT: lambda operands: _code_point_at([operands[0], 0]),
+    ops.CHARACTER: _or_null(lambda operands: chr(_whole(operands[0]))),
+    texts.DIGIT_VALUE: _or_null(lambda operands: _number([chr(_whole(operands[0])), None])),
+    texts.LOWER_POINT: _or_null(lambda operands: ord(_ascii(chr(_whole(operands[0]))).lower())),
+    texts.UPPER_POINT: _or_null(lambda operands: ord(_ascii(chr(_whole(operands[0]))).upper())),
     ops.NEW_ARRAY: lambda operands: StaticArray(operands),
 }
 _OPERATIONS: Final[dict[Op, Evaluator]] = {
@@ -176,11 +188,6 @@ _OPERATIONS: Final[dict[Op, Evaluator]] = {
     texts.JOIN_TEXTS: lambda operands: _text(operands[1]).join(map(_spell, _elements(operands[0]))),
 }
 _INTRINSICS: Final[dict[str, Evaluator]] = {"extract": _or_null(_extract), "sort": _sort}
-
-
-def intrinsic_called(value: Value) -> str | None:
-    is_intrinsic = value.op is unchecked.CALL_DIRECT and value.aux.site.file.startswith(LIBRARY_PREFIX + "intrinsics/")
-    return str(value.aux.name) if is_intrinsic else None
 
 
 def evaluator_for(value: Value) -> Evaluator | None:

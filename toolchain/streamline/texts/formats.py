@@ -11,11 +11,11 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Constant, StaticRecord
 from toolchain.mcode.ir import Function, Value, constant
+from toolchain.streamline.analysis.copies import intrinsic_called
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import live_points
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.texts.choices import Chooser, literals_in
-from toolchain.streamline.texts.evaluation import intrinsic_called
 from toolchain.streamline.tidy import tidy
 
 _LEAST_RUNS: Final = 8.0

@@ -6,14 +6,13 @@ Keeps: SSA.
 from typing import Final
 
 from toolchain.mcode import kinds as k
-from toolchain.mcode import ops, unchecked
+from toolchain.mcode import ops
 from toolchain.mcode.constants import Constant, StaticArray, StaticRecord
-from toolchain.mcode.ir import LIBRARY_PREFIX, Function, Value, constant
-from toolchain.streamline.analysis.copies import library_callee
+from toolchain.mcode.ir import Function, Value, constant
+from toolchain.streamline.analysis.copies import intrinsic_called, library_callee
 from toolchain.streamline.analysis.facts import Fact
 from toolchain.streamline.analysis.origins import MOST_NAMED_KEYS, Origins
 
-_FIND: Final = LIBRARY_PREFIX + "intrinsics/find.cm", "find"
 _FEWEST_HASHED: Final = 4
 
 
@@ -38,7 +37,7 @@ def _literal_in(value: Value) -> str | None:
 
 def find_by_key(call: Value, origins: Origins, facts: list[Fact]) -> None:
     """Make `find(names, name)` a read of a constant record."""
-    if call.op is not unchecked.CALL_DIRECT or (call.aux.site.file, call.aux.name) != _FIND:
+    if intrinsic_called(call) != "find":
         return
     _, _, source, wanted, *others = facts
     (names,) = origins.constant_in(source) or (None,)
