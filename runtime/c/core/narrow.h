@@ -14,7 +14,6 @@
 #define PIT_LONGEST_QUICK_TEXT 500
 #define PIT_EACH_BYTE 0x01010101u
 
-
 /* NULL unless the text has a byte for each. */
 PIT_INLINE const uint8_t *pit_narrow_characters(Value text) {
   const PitText *flat = pit_to_pointer(text);
@@ -79,15 +78,16 @@ PIT_INLINE void pit_copy_aligned(uint8_t *to, const uint8_t *from, int32_t lengt
 }
 
 PIT_INLINE void pit_copy_from_aligned(uint8_t *to, const uint8_t *from, int32_t length) {
+  const uint8_t *end = to + length;
   do {
     uint32_t word = pit_word_at(from);
+    from += 4;
     to[0] = (uint8_t)word;
     to[1] = (uint8_t)(word >> 8);
     to[2] = (uint8_t)(word >> 16);
     to[3] = (uint8_t)(word >> 24);
     to += 4;
-    from += 4;
-  } while ((length -= 4) > 0);
+  } while (to < end);
 }
 
 PIT_INLINE void pit_copy_to_aligned(uint8_t *to, const uint8_t *from, int32_t length) {

@@ -94,8 +94,10 @@ PIT_INLINE Value pit_text_slice(Value text, uint32_t from, uint32_t to) {
   return pit_piece_of(text, pit_from_int((int32_t)from), pit_from_int((int32_t)to));
 }
 Value pit_text_concat(Value left, Value right);
-/* Of an array, which it may spoil, of two or more texts and integers. */
+/* Each takes an array of nothing but texts, integers, logicals and nulls. */
 Value pit_text_concat_all(Value pieces);
+Value pit_join_plain(Value elements, Value separator);
+Value pit_join_texts(Value elements, Value separator); /* of anything */
 /* As pit_text_concat, but it uses up the left one, and may give a buffer. Sealing makes that a text like any other. */
 Value pit_text_extend(Value left, Value right);
 void pit_text_seal(Value text);

@@ -5,6 +5,7 @@
 #define LEAST_SLICE_WORK 512
 /* About a third of a frame. */
 #define MOST_SLICE_WORK 4096
+#define RENEWED_BYTES 512
 
 typedef enum { FINISH_CYCLE, WHOLE_CYCLE, COMPACT, SQUEEZE_EVERY_HEAP, GIVE_UP } Effort;
 
@@ -121,22 +122,31 @@ static bool welcome_large(PitHeap *heap, uint32_t bytes) {
 
 PIT_INLINE bool suits_nursery(const Nursery *nursery, uint32_t bytes) { return bytes <= nursery->bytes / 2; }
 
+static void pass_stop(PitHeap *heap, uint32_t bytes) {
+  uint32_t started = pit_cycles();
+  uint32_t end = heap->nursery.start + heap->nursery.bytes;
+  if (pit_nursery.top + bytes > end) {
+    pit_empty_nursery(bytes);
+  } else {
+    set_next_stop(&heap->nursery, end);
+  }
+  if (owes_work(heap)) pay_instalment(heap);
+  pit_record_pause(started);
+}
+
+bool pit_nursery_renew(void) {
+  PitHeap *heap = pit_current.heap;
+  if (pit_monitor || heap->nursery.bytes < 8 * RENEWED_BYTES || pit_nursery_has(RENEWED_BYTES)) return false;
+  pass_stop(heap, RENEWED_BYTES);
+  return pit_nursery_has(RENEWED_BYTES);
+}
+
 Value pit_allocate_slowly(uint32_t bytes) {
   PitHeap *heap = pit_current.heap;
   Nursery *nursery = &heap->nursery;
   if (!nursery->bytes && pit_image.nursery_cap_bytes) pit_nursery_resize(pit_first_nursery_bytes(heap));
   if (bytes >= PIT_LARGE_OBJECT_BYTES && !welcome_large(heap, bytes)) return allocate_old(heap, bytes);
-  if (suits_nursery(nursery, bytes) && pit_nursery.top + bytes > nursery->next_stop) {
-    uint32_t started = pit_cycles();
-    uint32_t end = nursery->start + nursery->bytes;
-    if (pit_nursery.top + bytes > end) {
-      pit_empty_nursery(bytes);
-    } else {
-      set_next_stop(nursery, end);
-    }
-    if (owes_work(heap)) pay_instalment(heap);
-    pit_record_pause(started);
-  }
+  if (suits_nursery(nursery, bytes) && pit_nursery.top + bytes > nursery->next_stop) pass_stop(heap, bytes);
   /* The collection may have shrunk the nursery. */
   if (!suits_nursery(nursery, bytes)) return allocate_old(heap, bytes);
   Value object = pit_nursery.top + 1;

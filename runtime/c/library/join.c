@@ -7,72 +7,72 @@
 
 #define LONGEST_WHOLE 11 /* in characters */
 #define OVERRUN_BYTES 4
-#define NO_PIECE INT32_MAX /* for a length: there is never room for it */
+#define MOST_TEMPLATE_PARTS 16
 
-/* Gives its length, and writes it if there is room. */
-PIT_WARM static int32_t write_other_piece(Value piece, uint8_t *next, int32_t room) {
-  if (pit_is_int(piece)) {
-    return room < LONGEST_WHOLE ? NO_PIECE : (int32_t)(pit_write_signed(next, pit_to_int(piece)) - next);
+/* For a number, a view or a wide text. Gives the end of what it wrote, or NULL. A long view is better added to. */
+PIT_WARM static uint8_t *write_other_piece(Value piece, uint8_t *next, const uint8_t *limit) {
+  if (pit_is_int(piece)) return next + LONGEST_WHOLE > limit ? NULL : pit_write_signed(next, pit_to_int(piece));
+  const uint8_t *characters = pit_is_pointer(piece) ? pit_narrow_characters(piece) : NULL;
+  if (!characters) return NULL;
+  uint32_t length = pit_text_length(piece);
+  if ((intptr_t)length > limit - next || (length >= PIT_LEAST_SHARED_LENGTH && next == pit_next_characters())) {
+    return NULL;
   }
-  const uint8_t *characters = pit_value_is_text(piece) ? pit_narrow_characters(piece) : NULL;
-  if (!characters) return NO_PIECE;
-  int32_t length = (int32_t)pit_text_length(piece);
-  if (length <= room) pit_copy_bytes(next, characters, (uint32_t)length);
-  return length;
+  return pit_copy_bytes(next, characters, length);
 }
 
-/* `is_plain` says that it is an integer or a text. */
-PIT_INLINE int32_t write_piece(Value piece, bool is_plain, uint8_t *next, int32_t room) {
-  const PitText *text = pit_to_pointer(piece);
-  bool is_text = is_plain ? !pit_is_int(piece) : pit_is_pointer(piece) && pit_is_flat_text(piece);
-  if (PIT_RARELY(!is_text || text->hash & 1)) return write_other_piece(piece, next, room);
-  int32_t length = pit_to_int(text->length);
-  if (!PIT_RARELY((uint32_t)length - 1 >= (uint32_t)room)) pit_copy_from_aligned(next, text->characters, length);
-  return length;
+PIT_INLINE uint8_t *write_two_digits(uint32_t units, uint8_t *next) {
+  if (units > 9) {
+    uint32_t tens = pit_tenth_of(units);
+    *next++ = (uint8_t)('0' + tens);
+    units -= tens * 10;
+  }
+  *next++ = (uint8_t)('0' + units);
+  return next;
 }
 
-/* Gives the end of what it wrote, or NULL unless each piece is an integer or a narrow text, and they fit. Room is set
- * aside for two characters and a separator each. There is at least one piece. */
-PIT_INLINE uint8_t *write_pieces(const PitArray *items, bool are_plain, Value separator, uint8_t *next, int32_t room) {
-  uint32_t between = pit_ascii_point(separator);
-  int32_t count = pit_to_int(items->length);
-  if (PIT_RARELY((room -= (are_plain ? 2 : 3) * count + OVERRUN_BYTES) < 0)) return NULL;
-  for (const Value *piece = items->elements, *end = piece + count;;) {
+/* Writes at pit_next_characters, and gives the end, or NULL if a piece is unusual or they do not fit. There is at least
+ * one. Room is set aside for two characters and a separator each. */
+PIT_INLINE uint8_t *write_pieces(const PitArray *items, const uint8_t *between, int32_t between_length) {
+  const Value *piece = items->elements, *end = piece + pit_to_int(items->length);
+  uint8_t *next = pit_next_characters();
+  int32_t room = (int32_t)(pit_nursery.limit - (uint32_t)(uintptr_t)next);
+  if (room > PIT_LONGEST_QUICK_TEXT) room = PIT_LONGEST_QUICK_TEXT;
+  if (PIT_RARELY(between && items->length > pit_from_int(PIT_LONGEST_QUICK_TEXT))) return NULL;
+  room -= (2 + between_length) * pit_to_int(items->length) + OVERRUN_BYTES;
+  if (PIT_RARELY(room < 0)) return NULL;
+  uint32_t pair = between ? pit_word_at(between) : 0;
+  do {
     Value each = *piece++;
     uint32_t point = pit_ascii_point(each);
+    const PitText *text = pit_to_pointer(each);
     if (point < 128) {
       *next++ = (uint8_t)point;
-    } else if (PIT_RARELY(pit_is_int(each)) && each < pit_from_int(100)) {
-      uint32_t units = (uint32_t)pit_to_int(each);
-      if (units > 9) {
-        uint32_t tens = pit_tenth_of(units);
-        *next++ = (uint8_t)('0' + tens);
-        units -= tens * 10;
-      }
-      *next++ = (uint8_t)('0' + units);
-    } else {
-      int32_t length = write_piece(each, are_plain, next, room);
+    } else if (!PIT_RARELY(each <= PIT_LAST_CONSTANT) && !PIT_RARELY(pit_is_int(each)) && !PIT_RARELY(text->hash & 1)) {
+      int32_t length = pit_to_int(text->length);
       if (PIT_RARELY((room -= length) < 0)) return NULL;
+      if (PIT_RARELY(!length)) {
+      } else if ((uintptr_t)next % 4) {
+        pit_copy_from_aligned(next, text->characters, length);
+      } else {
+        pit_copy_aligned(next, text->characters, length);
+      }
       next += length;
-    }
-    if (PIT_RARELY(piece == end)) return next;
-    if (!PIT_RARELY(separator != PIT_EMPTY_TEXT)) continue;
-    if (PIT_RARELY(between >= 128)) {
-      int32_t length = write_piece(separator, true, next, room);
-      if ((room -= length) < 0) return NULL;
-      next += length;
+    } else if (pit_is_int(each) && each < pit_from_int(100)) {
+      next = write_two_digits((uint32_t)pit_to_int(each), next);
     } else {
-      *next++ = (uint8_t)between;
+      uint8_t *start = next;
+      if (!(next = write_other_piece(each, next, next + room))) return NULL;
+      room -= (int32_t)(next - start);
     }
-  }
-}
-
-/* Null if the quick way will not do. */
-PIT_INLINE Value join_in_nursery(const PitArray *items, bool are_plain, Value separator) {
-  int32_t room = (int32_t)(pit_nursery.limit - pit_nursery.top - sizeof(PitText) - sizeof(Value));
-  if (room > PIT_LONGEST_QUICK_TEXT) room = PIT_LONGEST_QUICK_TEXT;
-  const uint8_t *end = write_pieces(items, are_plain, separator, pit_next_characters(), room);
-  return PIT_RARELY(!end) ? PIT_NULL : pit_take_written_text((uint32_t)(end - pit_next_characters()));
+    if (between) {
+      next[0] = (uint8_t)pair;
+      next[1] = (uint8_t)(pair >> 8);
+      if (PIT_RARELY(between_length > 2)) pit_copy_from_aligned(next, between, between_length);
+      next += between_length;
+    }
+  } while (piece != end);
+  return next - between_length;
 }
 
 /* The length of the joined text if all its pieces are narrow texts, and otherwise zero. */
@@ -112,42 +112,54 @@ __attribute__((noinline)) static Value join_any(Value elements, Value separator)
   return pit_builder_finish(builder);
 }
 
-PIT_WARM_LONG Value pit_join_texts(Value elements, Value separator) {
-  const PitArray *items = pit_items(elements);
-  if (PIT_RARELY(items->length <= pit_from_int(1))) {
-    if (!items->length) return PIT_EMPTY_TEXT;
-    if (pit_value_is_text(items->elements[0])) return items->elements[0];
-  }
-  Value joined = join_in_nursery(items, false, separator);
-  return PIT_RARELY(joined == PIT_NULL) ? join_any(elements, separator) : joined;
-}
-
-__attribute__((noinline)) static Value concat_each(Value pieces) {
-  Value joined = PIT_EMPTY_TEXT;
-  PIT_ROOTS(&pieces, &joined);
-  for (uint32_t i = 0, count = pit_array_length(pieces); i < count; i++) {
-    Value piece = pit_array_elements(pieces)[i];
-    if (pit_is_int(piece)) piece = pit_whole_to_text(piece);
-    joined = pit_text_concat(joined, piece);
-  }
-  return joined;
+PIT_INLINE bool starts_long(const PitArray *items) {
+  Value first = items->elements[0];
+  return pit_is_pointer(first) && pit_text_length(first) >= PIT_LEAST_SHARED_LENGTH &&
+         items->length <= pit_from_int(MOST_TEMPLATE_PARTS);
 }
 
 /* A long first piece may be a text that grows at each step, so it must not be copied. */
 PIT_WARM_RARE static Value concat_onto_first(Value pieces) {
   Value first = pit_array_elements(pieces)[0];
   PIT_ROOTS(&first);
-  pit_array_elements(pieces)[0] = PIT_EMPTY_TEXT;
-  Value rest = pit_text_concat_all(pieces);
+  Value count = pit_items(pieces)->length - pit_from_int(1);
+  Value rest = pit_text_concat_all(pit_copy_range(pieces, pit_from_int(1), count, pit_from_int(0)));
   return pit_text_concat(first, rest);
 }
 
+__attribute__((noinline)) static Value join_slowly(Value elements, Value separator) {
+  PIT_ROOTS(&elements, &separator);
+  return pit_nursery_renew() ? pit_join_texts(elements, separator) : join_any(elements, separator);
+}
+
 PIT_WARM_LONG Value pit_text_concat_all(Value pieces) {
-  const PitArray *items = pit_to_pointer(pieces);
-  Value first = items->elements[0];
-  if (PIT_RARELY(!pit_is_int(first) && pit_text_length(first) >= PIT_LEAST_SHARED_LENGTH)) {
-    return concat_onto_first(pieces);
+  const PitArray *items = pit_items(pieces);
+  if (PIT_RARELY(items->length <= pit_from_int(1))) {
+    if (!items->length) return PIT_EMPTY_TEXT;
+    if (pit_is_pointer(items->elements[0])) return items->elements[0];
   }
-  Value joined = join_in_nursery(items, true, PIT_EMPTY_TEXT);
-  return PIT_RARELY(joined == PIT_NULL) ? concat_each(pieces) : joined;
+  const uint8_t *end = write_pieces(items, NULL, 0);
+  uint32_t length = (uint32_t)((uintptr_t)end - (uintptr_t)pit_next_characters());
+  if (!PIT_RARELY(length - 2 >= PIT_LEAST_SHARED_LENGTH - 2)) return pit_take_narrow_text(length);
+  if (starts_long(items)) return concat_onto_first(pieces);
+  return end ? pit_take_written_text(length) : join_slowly(pieces, PIT_EMPTY_TEXT);
+}
+
+PIT_WARM_LONG Value pit_join_plain(Value elements, Value separator) {
+  const PitArray *items = pit_items(elements);
+  const PitText *between = pit_to_pointer(separator);
+  int32_t between_length = pit_to_int(between->length);
+  if (PIT_RARELY(items->length <= pit_from_int(1) || !between_length)) return pit_text_concat_all(elements);
+  if (PIT_RARELY(between_length > PIT_LONGEST_QUICK_TEXT || between->hash & 1)) return join_any(elements, separator);
+  const uint8_t *end = write_pieces(items, between->characters, between_length);
+  if (PIT_RARELY(!end)) return join_slowly(elements, separator);
+  return pit_take_written_text((uint32_t)(end - pit_next_characters()));
+}
+
+PIT_WARM_LONG Value pit_join_texts(Value elements, Value separator) {
+  const PitArray *items = pit_items(elements);
+  for (const Value *piece = items->elements, *end = piece + pit_to_int(items->length); piece != end; piece++) {
+    if (!pit_is_int(*piece) && !pit_value_is_text(*piece)) return join_any(elements, separator);
+  }
+  return pit_join_plain(elements, separator);
 }

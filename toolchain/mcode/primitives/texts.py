@@ -36,7 +36,9 @@ SEARCH_TEXT: Final = primitive("search_text", (ANY, ANY, ANY), INT | NULL, low=0
 
 # These trust their operands. READS keeps the last two behind the tests that guard them.
 JOIN_TEXTS: Final = primitive("join_texts", (ARRAY, TEXT), TEXT, READS | INSPECTS | ALLOCATES)
-CONCAT_ALL: Final = primitive("text_concat_all", (ARRAY,), TEXT, READS | ALLOCATES)  # it spoils the array
+# For an array of nothing but texts, integers, logicals and nulls.
+JOIN_PLAIN: Final = primitive("join_plain", (ARRAY, TEXT), TEXT, READS | ALLOCATES)
+CONCAT_ALL: Final = primitive("text_concat_all", (ARRAY,), TEXT, READS | ALLOCATES)
 PIECE_OF: Final = primitive("piece_of", (TEXT, INT, INT), TEXT, ALLOCATES)  # a slice whose bounds are inside the text
 # A text is built from "" by adding pieces, and nothing else may look at it until it is finished.
 ADD_PIECE: Final = primitive("add_piece", (TEXT, TEXT, INT, INT), TEXT, WRITES | ALLOCATES)

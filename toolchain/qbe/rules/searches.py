@@ -18,7 +18,7 @@ from toolchain.mcode.primitives.tables import (
     FIND_TEXT,
     KEY_TEXT,
 )
-from toolchain.mcode.primitives.texts import CONCAT_ALL, COPY_TEXT, JOIN_TEXTS, SPLICE_TEXT
+from toolchain.mcode.primitives.texts import CONCAT_ALL, COPY_TEXT, JOIN_PLAIN, JOIN_TEXTS, SPLICE_TEXT
 from toolchain.mcode.unchecked import TEXT_HASH_WORD
 from toolchain.qbe.builder import Comparison, Join
 from toolchain.qbe.context import Context, rule
@@ -26,7 +26,7 @@ from toolchain.qbe.il import Block, Instr, Operand, Temp
 from toolchain.qbe.rules.calls import call_primitive
 from toolchain.qbe.rules.objects import store_with_barrier
 
-_TEXT_MAKERS: Final = (ops.TEXT_CONCAT, CONCAT_ALL, COPY_TEXT, JOIN_TEXTS, SPLICE_TEXT)
+_TEXT_MAKERS: Final = (ops.TEXT_CONCAT, CONCAT_ALL, COPY_TEXT, JOIN_PLAIN, JOIN_TEXTS, SPLICE_TEXT)
 _LEAST_RUNS: Final = 8  # a search often lies behind several tests, so its weight comes out low
 _COLLISIONS: Final = 0.3  # of probes
 

@@ -18,6 +18,7 @@ from toolchain.streamline.texts.characters import ascii_point_of
 
 _NEW_TEXT: Final = k.TEXT | k.HEAP
 _SPELLINGS: Final = {k.NULL: "null", k.FALSE: "false", k.TRUE: "true"}
+_PLAIN: Final = k.INT | k.TEXT | k.LOGICAL | k.NULL
 LOADED_CHARACTERS: Final = 4
 _LETTERS: Final = 26
 _CASE_BIT: Final = ord("a") - ord("A")
@@ -206,7 +207,7 @@ def concatenate(context: Specialiser, value: Value) -> Value | None:
 def to_text(context: Specialiser, value: Value) -> Value | None:
     (fact,) = context.facts_of(value)
     source = value.args[0]
-    is_simple = not fact.kinds & ~(k.INT | k.TEXT | k.LOGICAL | k.NULL)
+    is_simple = not fact.kinds & ~_PLAIN
     if not context.guards_pay or not (is_simple or fact.kinds & k.INT):
         return context.keep(value)
     if not is_simple:
@@ -226,6 +227,14 @@ def to_text(context: Specialiser, value: Value) -> Value | None:
         others[-1].require(context.is_kind(source, fact.kinds, kind), expected=False)
     result = spell(usual)
     return context.merge([(context.block, result), *(arm for other in others for arm in other.arms)])
+
+
+def join(context: Specialiser, value: Value) -> Value:
+    arrays = context.origins.among(context.facts_of(value)[0], k.ARRAY)
+    if not any(array.contents.fact.kinds & ~_PLAIN for array in arrays):
+        has_separator = value.args[1].op is not ops.CONSTANT or value.args[1].aux
+        value.op, value.args = (texts.JOIN_PLAIN, value.args) if has_separator else (texts.CONCAT_ALL, value.args[:1])
+    return context.keep(value)
 
 
 def order_texts(context: Specialiser, value: Value, relation: Op) -> Value | None:
@@ -351,6 +360,7 @@ RULES: Final[dict[Op, Rule]] = {
     ops.SOLE_CODE_POINT: first_code_point,
     ops.TO_TEXT: to_text,
     ops.EQUAL: equal,
+    texts.JOIN_TEXTS: join,
     texts.SLICE_TEXT: slice_text,
     texts.SEARCH_TEXT: search,
 }
