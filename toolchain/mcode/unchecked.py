@@ -106,6 +106,10 @@ LOAD_CHARACTER: Final = Op(
 ASCII_TEXT: Final = Op("ascii_text", (INT,), TEXT, READS)  # the runtime's text of that one character
 ASCII_POINT: Final = Op("ascii_point", (TEXT,), INT)  # and back, from its address
 IS_VIEW: Final = Op("is_view", (TEXT,), LOGICAL, READS)
+# The flat text that holds the characters of one that is all ASCII, and where in it they start. Null counts as flat, so
+# that they can leave a loop. aux: whether it may be null.
+TEXT_BUFFER: Final = Op("text_buffer", (TEXT | NULL,), TEXT | NULL)
+TEXT_START: Final = Op("text_start", (TEXT | NULL,), INT)
 HAS_SPARE_BYTE: Final = Op("has_spare_byte", (TEXT, INT), LOGICAL, READS)  # past that length, which is its own
 STORE_CHARACTER: Final = Op("store_character", (TEXT, INT, INT), 0, WRITES)  # at an index that nothing has seen
 HAS_ROOM: Final = Op("has_room", (ARRAY, INT), LOGICAL)  # can these `items` hold that many elements?

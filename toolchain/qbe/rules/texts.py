@@ -6,9 +6,9 @@ from toolchain.layout.image import ASCII_TEXT_WORDS, ASCII_TEXTS
 from toolchain.mcode import unchecked
 from toolchain.mcode.ir import Value
 from toolchain.mcode.unchecked import CHARACTERS_WORD
-from toolchain.qbe.builder import Comparison, Decision
+from toolchain.qbe.builder import Comparison, Decision, Join
 from toolchain.qbe.context import Context, rule
-from toolchain.qbe.il import Block, Operand, Temp
+from toolchain.qbe.il import Block, Operand
 
 
 @rule(unchecked.LOAD_CHARACTER)
@@ -42,8 +42,32 @@ def _ascii_shift(context: Context) -> int:
 
 @rule(unchecked.IS_VIEW)
 def _is_view(context: Context, value: Value) -> Comparison:
-    differing = (ObjectKind.TEXT_VIEW & ~ObjectKind.TEXT) << encoding.KIND_SHIFT
-    return Comparison("ne", context.binary("and", context.header(value.args[0]), differing))
+    return Comparison("ne", _view_bit(context, value.args[0]))
+
+
+def _view_bit(context: Context, text: Value) -> Operand:
+    return context.binary("and", context.header(text), (ObjectKind.TEXT_VIEW & ~ObjectKind.TEXT) << encoding.KIND_SHIFT)
+
+
+@rule(unchecked.TEXT_BUFFER)
+def _text_buffer(context: Context, value: Value) -> Operand:
+    return _of_view(context, value, unchecked.VIEW_BUFFER_WORD, context.word(value.args[0]))
+
+
+@rule(unchecked.TEXT_START)
+def _text_start(context: Context, value: Value) -> Operand:
+    return _of_view(context, value, unchecked.VIEW_START_WORD, 0)
+
+
+def _of_view(context: Context, value: Value, word: int, if_flat: Operand) -> Operand:
+    is_pointer = value.op is unchecked.TEXT_BUFFER
+    text, found, flat = context.word(value.args[0]), Join(context, "w", is_pointer), context.new_block(0.8)
+    if value.aux:
+        context.require(Comparison("ne", text, encoding.NULL), flat)
+    context.require(Comparison("ne", _view_bit(context, value.args[0])), flat, 0.2)
+    found.arrive(context.load(context.field_address(text, word), "w", is_pointer))
+    context.enter(flat)
+    return found.finish(if_flat)
 
 
 @rule(unchecked.HAS_SPARE_BYTE)
@@ -70,6 +94,6 @@ def _store_character(context: Context, value: Value) -> None:
     context.store(context.binary("sar", point, 1), _character_address(context, text, index), "b")
 
 
-def _character_address(context: Context, text: Operand, index: Operand) -> Temp:
+def _character_address(context: Context, text: Operand, index: Operand) -> Operand:
     offset = context.widen(context.binary("sar", index, 1))
-    return context.emit("add", context.field_address(text, CHARACTERS_WORD), offset, type="l")
+    return context.field_address(context.emit("add", context.widen(text), offset, type="l"), CHARACTERS_WORD)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
+from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
 from toolchain.mcode.constants import Constant, Shape, StaticArray
@@ -14,7 +15,7 @@ from toolchain.streamline.analysis.initialisation import may_call_escaped
 from toolchain.streamline.analysis.origins import STONE, Origin
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.arrays.filling import find_fills
-from toolchain.streamline.edit import Fallback
+from toolchain.streamline.edit import Fallback, operations_in
 from toolchain.streamline.fold import Folder
 from toolchain.streamline.nulls import REQUIRE
 from toolchain.streamline.sharing import memory as places
@@ -22,6 +23,8 @@ from toolchain.streamline.sharing.memory import Callees, Memory
 from toolchain.streamline.specialise.sums import Trees
 from toolchain.streamline.specialise.walks import Walk, find_walks
 from toolchain.streamline.texts.shared_appends import SharedAppends
+
+_SHORT_LOOP: Final = 30  # operations
 
 
 class Knowledge(NamedTuple):
@@ -54,6 +57,12 @@ class Specialiser(Folder):
             for value, following in pairwise(block.body)
             if following.op is REQUIRE and following.args[0] is value
         }
+        self._loops = self.solver.dominators[function].loops()
+        self._short_loops = {
+            loop: {value for member in loop.blocks for value in member.phis + member.body}
+            for block, loop in self._loops.items()
+            if block is loop.header and _is_short(loop)
+        }
         self.fills = find_fills(self.solver, function)
         self.walks = {} if knowledge.for_interpreter else find_walks(self.solver, knowledge.layouts, function)
         self.pushes_from = _pushes_in_a_row(function)
@@ -82,6 +91,13 @@ class Specialiser(Folder):
     def guards_pay(self) -> bool:
         """Code that runs once, or is cold, is smaller, and quicker to compile, as calls."""
         return self.original not in self.once and not self.original.cold and not self.knowledge.for_interpreter
+
+    def is_fixed_in_short_loop(self, value: Value) -> bool:
+        """Whether it is made outside the loop in hand, and that has registers to spare for what is known of it."""
+        loop = self._loops.get(self.original)
+        if not loop or loop not in self._short_loops:
+            return False
+        return value not in self._short_loops[loop] and self.original.weight >= loop.header.weight / 2
 
     def walk_in_place_of(self, keys: Value) -> Walk | None:
         """If that list of keys is never made. Their number then stands for it."""
@@ -143,6 +159,13 @@ class Specialiser(Folder):
         """The places that a generic write to the receiver may change."""
         arrays = self.memory.of(self.origins.among(receiver, k.ARRAY), places.ELEMENTS, places.LENGTH, places.ITEMS)
         return arrays | self.memory.of(self.origins.among(receiver, k.RECORD), places.ANY_FIELD)
+
+
+def _is_short(loop: Loop[Block]) -> bool:
+    if len(loop.blocks) > _SHORT_LOOP:
+        return False
+    values = operations_in(loop.blocks)
+    return len(values) <= _SHORT_LOOP and not any(value.op.effects & CALLS for value in values)
 
 
 def _pushes_in_a_row(function: Function) -> dict[Value, list[Value]]:

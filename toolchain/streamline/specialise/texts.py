@@ -98,6 +98,14 @@ def code_point_at(context: Specialiser, value: Value) -> Value | None:
     if not is_inside(context.solver, context.solver.nodes[value]):
         relation = unchecked.INT_LESS if index.low >= 0 else unchecked.INT_BELOW
         outside.require(context.emit(relation, [position, text.length()]))
+    made = context.fact_of(operand)
+    is_plain = not made.kinds & ~(k.TEXT | k.NULL) and is_ascii(context.origins, made)
+    if is_plain and text.may_be_view and context.is_fixed_in_short_loop(operand):
+        may_be_null = bool(made.kinds & k.NULL)
+        start = context.emit(unchecked.TEXT_START, [operand], may_be_null)
+        buffer = context.emit(unchecked.TEXT_BUFFER, [operand], may_be_null, made.kinds | k.HEAP)
+        position = context.emit(unchecked.INT_ADD, [start, position])
+        return outside.join(context.emit(unchecked.LOAD_CHARACTER, [buffer, position]))
     wide = _wide_path(context, value, text)
     point = text.point_at(position, wide)
     for _, found in wide.arms:
