@@ -129,7 +129,8 @@ def _split(operands: list[Constant]) -> Constant:
 
 def _sort(operands: list[Constant]) -> Constant:
     _require(operands[1] is None)
-    return StaticArray(list(sorted(map(_text, _elements(operands[0])))))  # noqa: C413 (it widens the type)
+    elements = _elements(operands[0])
+    return None if None in elements else StaticArray([*sorted(map(_text, elements))])
 
 
 def _extract(operands: list[Constant]) -> Constant:
