@@ -103,6 +103,8 @@ LOAD_WIDE_CHARACTER: Final = Op(
 LOAD_CHARACTER: Final = Op(
     "load_character", (TEXT, INT), INT, READS
 )  # a code point of a flat text with a byte for each
+# The byte at an index in a literal text, read as a value. The index is inside it on every path.
+TABLE_BYTE: Final = Op("table_byte", (TEXT, BITS), INT | NULL | LOGICAL)
 ASCII_TEXT: Final = Op("ascii_text", (INT,), TEXT, READS)  # the runtime's text of that one character
 ASCII_POINT: Final = Op("ascii_point", (TEXT,), INT)  # and back, from its address
 IS_VIEW: Final = Op("is_view", (TEXT,), LOGICAL, READS)

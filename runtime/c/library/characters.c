@@ -131,26 +131,33 @@ __attribute__((noinline)) static Value trim_any(Value text, Value rejects) {
   return pit_text_slice(text, start, end);
 }
 
-/* `set` is NULL for white space. */
-PIT_INLINE bool is_rejected_byte(uint32_t byte, const uint8_t *set, uint32_t count) {
-  if (!set) return byte - '!' >= 128 - '!' && pit_point_is_space(byte);
+PIT_INLINE bool is_in_set(uint32_t byte, const uint8_t *set, uint32_t count) {
   while (count--) {
     if (set[count] == byte) return true;
   }
   return false;
 }
 
+PIT_WARM_RARE static Value trim_set(Value text, Value rejects) {
+  if (!pit_value_is_text(rejects)) return PIT_NULL;
+  const uint8_t *characters = pit_narrow_characters(text), *set = pit_narrow_characters(rejects);
+  if (!characters || !set) return trim_any(text, rejects);
+  uint32_t start = 0, end = pit_text_length(text), count = pit_text_length(rejects);
+  while (start < end && is_in_set(characters[start], set, count)) start++;
+  while (start < end && is_in_set(characters[end - 1], set, count)) end--;
+  return end - start == pit_text_length(text) ? text : pit_text_slice(text, start, end);
+}
+
+PIT_INLINE bool is_ascii_space(uint32_t byte) { return byte <= ' ' && (byte == ' ' || byte - '\t' <= '\r' - '\t'); }
+
 PIT_WARM Value pit_trim_text(Value text, Value rejects) {
   if (!pit_value_is_text(text)) return PIT_NULL;
-  const uint8_t *characters = pit_narrow_characters(text), *set = NULL;
-  uint32_t start = 0, end = pit_text_length(text), count = 0;
-  if (rejects != PIT_NULL) {
-    if (!pit_value_is_text(rejects)) return PIT_NULL;
-    if (!(set = pit_narrow_characters(rejects))) characters = NULL;
-    count = pit_text_length(rejects);
-  }
-  if (!characters) return trim_any(text, rejects);
-  while (start < end && is_rejected_byte(characters[start], set, count)) start++;
-  while (start < end && is_rejected_byte(characters[end - 1], set, count)) end--;
+  if (rejects != PIT_NULL) return trim_set(text, rejects);
+  const uint8_t *characters = pit_narrow_characters(text);
+  if (PIT_RARELY(!characters)) return trim_any(text, rejects);
+  uint32_t start = 0, end = pit_text_length(text);
+  while (start < end && is_ascii_space(characters[start])) start++;
+  while (start < end && is_ascii_space(characters[end - 1])) end--;
+  if (PIT_RARELY(start < end && (characters[start] | characters[end - 1]) >= 128)) return trim_any(text, rejects);
   return end - start == pit_text_length(text) ? text : pit_text_slice(text, start, end);
 }

@@ -31,6 +31,14 @@ PIT_INLINE uint8_t *write_two_digits(uint32_t units, uint8_t *next) {
   return next;
 }
 
+PIT_INLINE void copy_piece(uint8_t *next, const PitText *text, int32_t length) {
+  if ((uintptr_t)next % 4) {
+    pit_copy_from_aligned(next, text->characters, length);
+  } else {
+    pit_copy_aligned(next, text->characters, length);
+  }
+}
+
 /* Writes at pit_next_characters, and gives the end, or NULL if a piece is unusual or they do not fit. There is at least
  * one. Room is set aside for two characters and a separator each. */
 PIT_INLINE uint8_t *write_pieces(const PitArray *items, const uint8_t *between, int32_t between_length) {
@@ -51,12 +59,7 @@ PIT_INLINE uint8_t *write_pieces(const PitArray *items, const uint8_t *between, 
     } else if (!PIT_RARELY(each <= PIT_LAST_CONSTANT) && !PIT_RARELY(pit_is_int(each)) && !PIT_RARELY(text->hash & 1)) {
       int32_t length = pit_to_int(text->length);
       if (PIT_RARELY((room -= length) < 0)) return NULL;
-      if (PIT_RARELY(!length)) {
-      } else if ((uintptr_t)next % 4) {
-        pit_copy_from_aligned(next, text->characters, length);
-      } else {
-        pit_copy_aligned(next, text->characters, length);
-      }
+      if (!PIT_RARELY(!length)) copy_piece(next, text, length);
       next += length;
     } else if (pit_is_int(each) && each < pit_from_int(100)) {
       next = write_two_digits((uint32_t)pit_to_int(each), next);
@@ -119,7 +122,7 @@ PIT_INLINE bool starts_long(const PitArray *items) {
 }
 
 /* A long first piece may be a text that grows at each step, so it must not be copied. */
-PIT_WARM_RARE static Value concat_onto_first(Value pieces) {
+__attribute__((noinline)) static Value concat_onto_first(Value pieces) {
   Value first = pit_array_elements(pieces)[0];
   PIT_ROOTS(&first);
   Value count = pit_items(pieces)->length - pit_from_int(1);
@@ -127,9 +130,14 @@ PIT_WARM_RARE static Value concat_onto_first(Value pieces) {
   return pit_text_concat(first, rest);
 }
 
+__attribute__((noinline)) static Value concat_slowly(Value pieces) {
+  PIT_ROOTS(&pieces);
+  return pit_nursery_renew() ? pit_text_concat_all(pieces) : join_any(pieces, PIT_EMPTY_TEXT);
+}
+
 __attribute__((noinline)) static Value join_slowly(Value elements, Value separator) {
   PIT_ROOTS(&elements, &separator);
-  return pit_nursery_renew() ? pit_join_texts(elements, separator) : join_any(elements, separator);
+  return pit_nursery_renew() ? pit_join_plain(elements, separator) : join_any(elements, separator);
 }
 
 PIT_WARM_LONG Value pit_text_concat_all(Value pieces) {
@@ -142,7 +150,7 @@ PIT_WARM_LONG Value pit_text_concat_all(Value pieces) {
   uint32_t length = (uint32_t)((uintptr_t)end - (uintptr_t)pit_next_characters());
   if (!PIT_RARELY(length - 2 >= PIT_LEAST_SHARED_LENGTH - 2)) return pit_take_narrow_text(length);
   if (starts_long(items)) return concat_onto_first(pieces);
-  return end ? pit_take_written_text(length) : join_slowly(pieces, PIT_EMPTY_TEXT);
+  return end ? pit_take_written_text(length) : concat_slowly(pieces);
 }
 
 PIT_WARM_LONG Value pit_join_plain(Value elements, Value separator) {

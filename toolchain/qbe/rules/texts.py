@@ -17,6 +17,13 @@ def _load_character(context: Context, value: Value) -> Operand:
     return context.binary("shl", context.emit("loadub", _character_address(context, text, index)), 1)
 
 
+@rule(unchecked.TABLE_BYTE)
+def _table_byte(context: Context, value: Value) -> Operand:
+    table, index = map(context.word, value.args)
+    start = context.field_address(table, CHARACTERS_WORD)
+    return context.emit("loadub", context.emit("add", context.widen(index), start, type="l"))
+
+
 @rule(unchecked.LOAD_WIDE_CHARACTER)
 def _load_wide_character(context: Context, value: Value) -> Operand:
     text, index = map(context.word, value.args)

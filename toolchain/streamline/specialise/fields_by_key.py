@@ -8,10 +8,11 @@ from functools import lru_cache
 from itertools import product
 from typing import Final, NamedTuple
 
+from toolchain.layout import encoding
 from toolchain.layout.encoding import PLAIN_HASH, text_hash
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Bits, Constant, Shape, StaticArray, kind_of
+from toolchain.mcode.constants import Bits, Constant, Shape, StaticArray, StaticRecord, kind_of
 from toolchain.mcode.ir import Value, constant
 from toolchain.mcode.primitives import tables
 from toolchain.mcode.unchecked import ELEMENTS_WORD, TEXT_HASH_WORD, Slot
@@ -51,6 +52,17 @@ def _perfect_hash(keys: tuple[str, ...]) -> _PerfectHash | None:
     return None
 
 
+def fits_in_byte(entry: Constant) -> bool:
+    return entry is None or (isinstance(entry, int) and 0 <= entry <= LAST_ASCII)
+
+
+def _byte_of(entry: Constant) -> int:
+    if entry is None or isinstance(entry, bool):
+        return encoding.NULL if entry is None else encoding.TRUE if entry else encoding.FALSE
+    assert isinstance(entry, int)
+    return encoding.small_integer(entry)
+
+
 class FieldsByKey:
     def __init__(self, context: Specialiser, origins: list[Origin], key: Fact, is_character: bool) -> None:
         self.context = context
@@ -85,6 +97,26 @@ class FieldsByKey:
     def find_word(self, record: Value, key: Value, missing: Fallback, slow: Fallback, reason: str) -> Value:
         """The position of the field. The key is a text."""
         context = self.context
+        slots, index = self._find_slot(key, missing, slow)
+
+        def word_in(shape: Shape, _: list[Origin]) -> Value:
+            names = [name if name in shape.keys else None for name in slots]
+            return self._look_in([0 if name is None else shape.word_of(name) for name in names], index)
+
+        word = dispatch(context, record, self.shapes, word_in, lambda: constant(0), reason)
+        assert word
+        if not self.is_complete or self.by_code_point:
+            missing.require(context.emit(ops.SAME, [word, constant(0)]), expected=False)
+        return word
+
+    def find_constant(self, record: StaticRecord, key: Value, missing: Fallback, slow: Fallback) -> Value:
+        """The field's value itself."""
+        slots, index = self._find_slot(key, missing, slow)
+        return self._look_in([None if name is None else record.fields.get(name) for name in slots], index)
+
+    def _find_slot(self, key: Value, missing: Fallback, slow: Fallback) -> tuple[list[str | None], Value]:
+        """The names, spread out, and the index among them."""
+        context = self.context
         slots: list[str | None]
         if self.all_named and len(self.keys) == 1:
             slots, index = [self.keys[0]], constant(0)
@@ -112,16 +144,7 @@ class FieldsByKey:
             index = context.emit(unchecked.TAG, [bits])
             if not self.all_named:
                 self._require_equal(self._look_in(list(slots), index), key, missing)
-
-        def word_in(shape: Shape, _: list[Origin]) -> Value:
-            names = [name if name in shape.keys else None for name in slots]
-            return self._look_in([0 if name is None else shape.word_of(name) for name in names], index)
-
-        word = dispatch(context, record, self.shapes, word_in, lambda: constant(0), reason)
-        assert word
-        if not self.is_complete or self.by_code_point:
-            missing.require(context.emit(ops.SAME, [word, constant(0)]), expected=False)
-        return word
+        return slots, index
 
     def _hash_of(self, key: Value) -> Value:
         context = self.context
@@ -158,6 +181,10 @@ class FieldsByKey:
         kinds = 0
         for entry in table:
             kinds |= kind_of(entry)
-        slot = Slot(ELEMENTS_WORD, 0, used_bytes=int(kinds == k.INT))
+        are_bytes = all(map(fits_in_byte, table))
+        if are_bytes and index.op is unchecked.TAG:
+            spelled = "".join(chr(_byte_of(entry)) for entry in table)
+            return self.context.emit(unchecked.TABLE_BYTE, [constant(spelled), *index.args], kinds=kinds)
+        slot = Slot(ELEMENTS_WORD, 0, used_bytes=int(are_bytes))
         shared = self.context.knowledge.key_lists.setdefault(tuple(table), StaticArray(table))
         return self.context.emit(unchecked.LOAD_ELEMENT, [constant(shared), index], slot, kinds)

@@ -9,7 +9,7 @@ from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Bits, Marker, Shape, StaticArray
+from toolchain.mcode.constants import Bits, Marker, Shape, StaticArray, StaticRecord
 from toolchain.mcode.ir import Block, Value, constant
 from toolchain.mcode.primitives import tables
 from toolchain.mcode.unchecked import Slot
@@ -18,7 +18,7 @@ from toolchain.streamline.analysis.origins import CHANGED, COMPARED, Origin
 from toolchain.streamline.edit import Fallback, identity
 from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.specialise.context import Specialiser
-from toolchain.streamline.specialise.fields_by_key import FieldsByKey
+from toolchain.streamline.specialise.fields_by_key import FieldsByKey, fits_in_byte
 from toolchain.streamline.specialise.key_order import Store, are_all_noted, note_if_vacant
 from toolchain.streamline.specialise.shapes import (
     dispatch,
@@ -94,6 +94,21 @@ class _Access:
             arms += self.elsewhere.arms if self.has_tables else []
         arms += absent.arms if absent is not self.slow else []
         return context.merge([(context.block, result), *arms, *self.slow.arms])
+
+    def read_small_constant(self) -> Value | None:
+        """From a table of bytes, if the record is a constant of such values. Otherwise it emits nothing."""
+        context = self.context
+        (record,) = context.origins.constant_in(self.receiver) or (None,)
+        if not (isinstance(record, StaticRecord) and self.fields.is_usable and self.key_fact.kinds & k.TEXT):
+            return None
+        if not all(map(fits_in_byte, record.fields.values())):
+            return None
+        absent = Fallback(context, lambda: constant(None), cold=False)
+        context.require_kind(self.slow, self.key, self.key_fact, k.TEXT)
+        found = self.fields.find_constant(record, self.key, absent, self.slow)
+        if found.op is not ops.CONSTANT:
+            context.describe(found, context.fact_of(self.value))
+        return context.merge([(context.block, found), *absent.arms, *self.slow.arms])
 
     def emit_in_walk(self, in_field: Step, in_table: Step) -> Value | None:
         """As `emit`, if the key is known to be there, by its position. Otherwise it emits nothing."""
@@ -203,9 +218,8 @@ def get_by_key(context: Specialiser, value: Value, why_in_table: str = _IN_TABLE
     def load_entry(found: Value) -> Value:
         return context.describe(context.emit(unchecked.LOAD_ENTRY, [found]), context.fact_of(value))
 
-    return access.emit_in_walk(access.load_slot, load_entry) or access.emit(
-        access.load_field, load_entry, lambda: constant(None)
-    )
+    found = access.emit_in_walk(access.load_slot, load_entry) or access.read_small_constant()
+    return found or access.emit(access.load_field, load_entry, lambda: constant(None))
 
 
 def has_key(context: Specialiser, value: Value) -> Value | None:
