@@ -118,17 +118,22 @@ def _gives_the_same(solver: Solver, value: Value, facts: list[Fact], writes: lis
     if op is ops.GET_FIELD and not facts[0].kinds & ~(k.RECORD | k.NULL):
         # Only by key, since the field may be a prototype's.
         return not any(_may_set(solver, write, value.args[1].aux) for write in writes)
-    if op not in (ops.GET_INDEX, ops.LENGTH) or facts[0].kinds & ~(k.ARRAY | k.NULL):
+    if op is ops.GET_INDEX and facts[0].kinds & ~k.NULL == k.RECORD:
+        holders = solver.origins.among(facts[0], k.RECORD)
+        if any(each.prototype.fact.origins for each in holders):
+            return False
+    elif op in (ops.GET_INDEX, ops.LENGTH) and not facts[0].kinds & ~(k.ARRAY | k.NULL):
+        holders = solver.origins.among(facts[0], k.ARRAY)
+        if op is ops.GET_INDEX and facts[1].kinds & ~k.NUMBER:
+            return False
+    else:
         return False
-    if op is ops.GET_INDEX and facts[1].kinds & ~k.NUMBER:
-        return False
-    arrays = solver.origins.among(facts[0], k.ARRAY)
     written = 0
     for write in writes:
         if write.args and write.op is not ops.STORE_GLOBAL:
             target = _fact(solver, write.args[0])
             written |= -1 if target is ANYTHING else target.origins  # a value that folding made may be any array
-    return not any(array.bit & written or array.marks & ESCAPED for array in arrays)
+    return not any(array.bit & written or array.marks & ESCAPED for array in holders)
 
 
 def _may_set(solver: Solver, write: Value, key: str) -> bool:
