@@ -34,7 +34,7 @@ def test_the_body_of_a_program_is_not_run_at_build_time(tmp_path):
 
 def test_explain_names_the_line_and_the_cause(tmp_path):
     source = """def seen = {}
-seen[lower("TOTAL")] = 1
+seen[text(array("total"))] = 1
 var s = 0
 for (var i = 0; i < 99; i++) {
   s = seen.total

@@ -36,12 +36,12 @@ CLAIMS = {
         lacks("set_field", "add_late_key"),
         replacing(layouts, "_can_list_order", lambda *_: False),
     ),
-    "a listed record that gains a dozen named keys needs no table": Claim(
-        """def names = array("a b c d e f g h i j k l", " ")
+    "a listed record that gains twenty named keys needs no table": Claim(
+        """def names = array("a b c d e f g h i j k l m n o p q r s t", " ")
         var plan = null
-        for (var i = 0; i < 99; i++) { plan = {}; plan[names[i % 12]] = plan[names[i % 7]] = i; print(plan) }""",
+        for (var i = 0; i < 99; i++) { plan = {}; plan[names[i % 20]] = plan[names[i % 7]] = i; print(plan) }""",
         lacks("set_index", "add_key", "add_late_key"),
-        replacing(layouts, "_MOST_RESERVED", 6),
+        replacing(layouts, "MOST_NAMED_KEYS", 6),
     ),
     "records that are mapped to new ones are written over": Claim(
         """var all = array(50, x => ({x, speed: x & 3}))
@@ -70,7 +70,7 @@ CLAIMS = {
     ),
     "groups that are built by copying copy nothing": Claim(
         """var groups = {}
-        def words = array(trim("a b a c"), " ")
+        def words = array(text(array("a b a c")), " ")
         arrfor(words, (word, i) => { groups = record(groups, {[word]: array(groups[word] || [], [i])}) })
         print(groups)""",
         lacks("copy_record", "merge_records", "concatenate"),
@@ -138,7 +138,7 @@ CLAIMS = {
         skipping("decode_json"),
     ),
     "a key that is read and then written is sought once": Claim(
-        """def counts = {}, words = array(trim("a b a"), " ")
+        """def counts = {}, words = array(text(array("a b a")), " ")
         arrfor(words, word => { counts[word] = (counts[word] || 0) + 1 })
         print(counts)""",
         lambda program: sum(hot_ops(program)[op.name] for op in FINDS) == 1,
@@ -322,7 +322,7 @@ CLAIMS = {
     "a loop over a dictionary lists no keys and seeks none": Claim(
         """def counts = {}
         var n = 0
-        arrfor(array(lower("ASH ELM OAK"), " "), word => { counts[word] = length(word) })
+        arrfor(array(text(array("ash elm oak")), " "), word => { counts[word] = length(word) })
         for (var i = 0; i < 99; i++) arrfor(array(counts), key => { n ^= counts[key] })
         print(n)""",
         lambda program: hot_ops(program)["entry_at"] and lacks("dictionary_keys", "keys", "stored_keys")(program),

@@ -3,7 +3,7 @@
 from tests.streamline.claims.checks import Claim, hot_calls, hot_ops, lacks, replacing, skipping
 from toolchain.mcode import ops
 from toolchain.streamline import fold
-from toolchain.streamline.specialise import fields_by_key, texts
+from toolchain.streamline.specialise import context, fields_by_key, texts
 from toolchain.streamline.texts import chains, foreseen, lists, shared_appends
 
 CLAIMS = {
@@ -59,7 +59,35 @@ CLAIMS = {
         for (var i = 0; i < 99; i++) n ^= FRAMES[`${i & 2 ? "walk" : "idle"}_${i & 1}`]
         print(n)""",
         lambda program: not hot_calls(program),
-        replacing(foreseen, "_MOST_CHARACTERS", 0),
+        skipping("foresee_texts"),
+    ),
+    "the lines of a constant list are cut up at build time": Claim(
+        """def LINES = array(" go 3 4\\nwait 12 \\nsay hello", "\\n")
+        var n = 0
+        for (var i = 0; i < 99; i++) n ^= number(array(trim(LINES[i % 3]), " ")[1]) || 0
+        for (var i = 0; i < 99; i++) n ^= length(upper(extract(LINES[i % 3], /(?<verb>\\w+) /).verb))
+        print(n)""",
+        lambda program: not hot_calls(program),
+        skipping("foresee_texts"),
+    ),
+    "a literal format is a template": Claim(
+        """var n = 0
+        for (var i = 0; i < 99; i++) n ^= length(format(i & 1 ? "{0} of {1}" : "just {1}", [i * 999, n]))
+        print(n)""",
+        lambda program: hot_calls(program) == ["pit_text_concat_all"],
+        skipping("foresee_texts"),
+    ),
+    "a loop over a text's characters asks just once whether it is a view": Claim(
+        """def sum = function(line) {
+          var n = 0
+          for (var i = 0; i < length(line); i++) n ^= codepoint(line[i])
+          return n
+        }
+        var line = ""
+        while (length(line) < 99) line += text(sum(line))
+        print(sum(line), sum(text(line, 9)))""",
+        lambda program: hot_ops(program)["load_character"] == hot_ops(program)["int_xor"] > 0,
+        replacing(context, "_SHORT_LOOP", 0),
     ),
     "a join that is only looked up is never made, nor are its parts compared": Claim(
         """def KINDS = array("air earth fire ice iron mud salt water wood", " "), MIXES = {"air+ice": 1, "ice+salt": 2}
@@ -68,7 +96,7 @@ CLAIMS = {
         for (var i = 0; i < 99; i++) n += mix(KINDS[i % 9], KINDS[i & 7]) || 0
         print(n)""",
         lambda program: not hot_calls(program),
-        replacing(foreseen, "_MOST_LOOKED_UP", 0),
+        replacing(foreseen, "_MOST_RESULTS", 64),
     ),
     "a part of a text is replaced with no slices": Claim(
         """var row = trim("........")
@@ -88,7 +116,8 @@ CLAIMS = {
     ),
     "a slice that is only indexed is not made": Claim(
         """var n = 0
-        for (var i = 0; i < 99; i++) if (text("the whole text", i & 3, 9)[i & 7] == "e") n++
+        def whole = text(array("the whole text"))
+        for (var i = 0; i < 99; i++) if (text(whole, i & 3, 9)[i & 7] == "e") n++
         print(n)""",
         lambda program: not hot_calls(program),
         skipping("skip_pieces"),
@@ -103,7 +132,8 @@ CLAIMS = {
     ),
     "the number of a digit needs no call": Claim(
         """var n = 0
-        for (var i = 0; i < 99; i++) n += number("10#2"[i & 3]) || 0
+        def row = text(array("10#2"))
+        for (var i = 0; i < 99; i++) n += number(row[i & 3]) || 0
         print(n)""",
         lambda program: not hot_calls(program),
         skipping("use_code_points"),
@@ -129,7 +159,7 @@ CLAIMS = {
         replacing(shared_appends, "_is_read_only_by_name", lambda *_: False),
     ),
     "a list of literals is searched by a hash": Claim(
-        """def NAMES = array("north south east west", " "), words = array(trim("east up"), " ")
+        """def NAMES = array("north south east west", " "), words = array(text(array("east up")), " ")
         var n = 0
         for (var i = 0; i < 99; i++) n += find(NAMES, words[i & 1]) || 0
         print(n)""",
@@ -137,7 +167,7 @@ CLAIMS = {
         replacing(lists, "_FEWEST_HASHED", 5),
     ),
     "a made text is compared with a short literal with no call": Claim(
-        """def words = array(trim("set add set"), " ")
+        """def words = array(text(array("set add set")), " ")
         var n = 0
         for (var i = 0; i < 99; i++) if (words[i % 3] == "add") n++
         print(n)""",
@@ -152,7 +182,7 @@ CLAIMS = {
         skipping("join_chains"),
     ),
     "a short made text finds its field with no call": Claim(
-        """def COSTS = {set: 1, add: 2, jump: 5}, words = array(trim("set add nop"), " ")
+        """def COSTS = {set: 1, add: 2, jump: 5}, words = array(text(array("set add nop")), " ")
         var n = 0
         for (var i = 0; i < 99; i++) n += COSTS[words[i % 3]] || 0
         print(n)""",

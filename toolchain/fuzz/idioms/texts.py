@@ -138,3 +138,20 @@ TEXTS += [
     for change in ("", 'R["of the"] = #any', 'R[trim("a b ")] = 4', "R = meme(R)")
     for use in ("R[K], K in R", "R[K] || K")
 ]
+TEXTS += [
+    Rule(  # what is done to a few literals is worked out at build time
+        'A = ["go 3 4", " wait 12 ", "", "x", "Say-it 7", #word, #prose]\nP = []\n'
+        f"for (I = 0; I < #many; I++) {{\nV = A[I & 7]\nW = {part}\n{use}\n}}\nprint(P)",
+        0.06,
+        new="A:any P:any V:any W:any I:int",
+        repeats=65,
+    )
+    for part in ('array(trim(V), " ")', r"extract(V, /(\w+) (\d)?/)", "sort([V, A[#int & 3]])", "text(V, I % 3)")
+    for use in (
+        "print(number(W[1]), upper(W[0]), starts_with(W[0], #letter))",
+        "P[] = W\nprint(W == P[0], is_stone(W))",
+        "if (is_array(W)) W[] = I\nprint(W)",
+        "print(W[0] + #word + W[#slot])",
+        'print(format(I & 1 ? "{1}{0}" : #text, W), text(W, #word))',
+    )
+]

@@ -45,10 +45,9 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
         if origin.maker and not origin.marks & COPIED and is_made_inline(solver, origin.maker):
             is_dictionary = origin.contents.fact.kinds and not shape.keys
             gained = [key for key in origin.written if key not in shape.keys and not is_dictionary]
-            is_costly = origin.bit & held or origin.contents.fact.kinds or len(gained) > _MOST_RESERVED
-            most = _MOST_IN_ORDER if origin.marks & _ORDER_SHOWS and is_costly else _MOST_RESERVED
-            spares_table = not origin.bit & held and not origin.contents.fact.kinds and len(gained) <= MOST_NAMED_KEYS
-            most = MOST_NAMED_KEYS if spares_table or origin.maker in made_rarely else most
+            is_costly = origin.bit & held or origin.contents.fact.kinds or len(gained) > MOST_NAMED_KEYS
+            most = _MOST_IN_ORDER if origin.marks & _ORDER_SHOWS else _MOST_RESERVED
+            most = most if is_costly and origin.maker not in made_rarely else MOST_NAMED_KEYS
             free[origin] = [*shape.keys, *gained[:most]]
     families = [each for met in find_families(solver) if all(_has_room(each, held) for each in met) for each in met]
     kin = {origin: family.members for family in families for origin in family.members}

@@ -111,7 +111,7 @@ def _number(operands: list[Constant]) -> Constant:
 
 def _search(operands: list[Constant]) -> Constant:
     _require(operands[2] is None)
-    position = _text(operands[0]).find(_text(operands[1]))
+    position = -1 if operands[1] is None else _text(operands[0]).find(_text(operands[1]))
     return None if position < 0 else position
 
 

@@ -39,7 +39,6 @@ class _Table(NamedTuple):
     sources: dict[Value, Choices]
     results: list[Constant]  # as Chooser.choose wants them
     steps: list[Value]  # the operands that have tables of their own
-    depth: int = 0
 
 
 class Allowance:
@@ -96,8 +95,9 @@ class _Plan:
             self.orders[test] = names
 
     def _consider(self, value: Value, runs: float) -> None:
-        table = self._table_for(value, 0)
-        if not table or (runs < _LEAST_RUNS and len(table.results) > 1):
+        # A long literal is mostly cut up just once, and then its pieces are used often.
+        table = self._table_for(value, 0) if runs >= _LEAST_RUNS or value.op is SPLIT_AT_TEXT else None
+        if not table:
             return
         possible = [each for each in table.results if each is not _NEVER]
         if not possible or self._has_quicker_way(value, table, possible):
@@ -201,9 +201,9 @@ class _Plan:
         if len(choices) == 1:
             return _Table({}, list(choices), [])
         table = self._table_for(arg, depth + 1)
-        if table and not self.is_marked(arg, CHANGED):
-            if not choices or len(table.sources) == 1 or len(table.results) <= len(choices):
-                return table
+        is_no_larger = table and (not choices or len(table.sources) == 1 or len(table.results) <= len(choices))
+        if is_no_larger and not self.is_marked(arg, CHANGED):
+            return table
         return _Table({arg: choices}, list(choices), []) if choices else None
 
     def _rule_out_null(self, total: Value, columns: list[list[Constant]]) -> None:
