@@ -16,6 +16,7 @@ _CALLBACK_RUNS: Final = 600.0  # the runtime may call a function that it was han
 _MOST: Final = 1e12
 _UNLIKELY: Final = 0.3
 _SKIPPED: Final = 0.4
+_MANY_WAYS: Final = 5
 
 
 def estimate_weights(solver: Solver) -> set[Block]:
@@ -98,7 +99,17 @@ def _odds(block: Block, successor: Block) -> float:
         odds = 1 - _UNLIKELY
     else:
         odds = _SKIPPED if if_true.succs == [if_false] else 0.5
+    ways_if_true, ways_if_false = _ways_into(if_true), _ways_into(if_false)
+    if ways_if_true >= _MANY_WAYS > ways_if_false:
+        odds = min(odds, 1 / ways_if_true)
+    elif ways_if_false >= _MANY_WAYS > ways_if_true:
+        odds = max(odds, 1 - 1 / ways_if_false)
     return odds if successor is if_true else 1 - odds
+
+
+def _ways_into(block: Block) -> int:
+    """A long row of tests that share one way out is mostly passed."""
+    return len(block.succs[0].preds if len(block.preds) == len(block.succs) == 1 and not block.body else block.preds)
 
 
 def _fails(block: Block) -> bool:

@@ -99,7 +99,7 @@ class _Plan:
         table = self._table_for(value, 0) if runs >= _LEAST_RUNS or value.op is SPLIT_AT_TEXT else None
         if not table:
             return
-        possible = [each for each in table.results if each is not _NEVER]
+        possible: list[Constant] = [each for each in table.results if each is not _NEVER]
         if not possible or self._has_quicker_way(value, table, possible):
             return
         if value.op is not SPLIT_AT_TEXT and self.is_marked(value, CHANGED | COMPARED):
