@@ -13,7 +13,8 @@ from toolchain.pipeline import compile_program
 from toolchain.running import RunSettings
 
 ATOMS = ["a", "a", "b", ".", "→", r"\d", r"\w", "[ab]", "[^a]", "[a-c1]", " ", "(?:ab|1|b )"]
-REPEATS = ["", "", "", "*", "+", "?", "??", "{2}", "{2,}", "{0,2}"]
+REPEATS = ["", "", "", "*", "+", "?", "??", "*?", "+?", "{1,3}?", "{2}", "{2,}", "{0,2}"]
+PLACES = [r"\b", r"\b", r"(?:\B(?=.))", "(?=a)", "(?![ab])", "(?<=[a1])", "(?<! )"]
 PATTERNS_IN_EACH = 30
 
 
@@ -22,6 +23,8 @@ def sequence(chance, depth):
         if depth and chance.random() < 0.3:
             branches = [sequence(chance, depth - 1) for _ in range(chance.randint(1, 2))]
             return chance.choice(["(", "(", "(?:"]) + "|".join(branches) + chance.choice([")", ")", ")?"])
+        if chance.random() < 0.12:
+            return chance.choice(PLACES)
         return chance.choice(ATOMS) + chance.choice(REPEATS)
 
     parts = [part() for _ in range(chance.randint(1, 3))]

@@ -2,8 +2,8 @@
 
 from typing import TypeAlias
 
-from toolchain.patterns.paths import Bound, Fork, Path, Run
-from toolchain.patterns.ranges import Ranges
+from toolchain.patterns.paths import Bound, Fork, Path, Peek, Run
+from toolchain.patterns.ranges import WORD, Ranges
 from toolchain.patterns.tree import Anchor, OneOf
 
 Bounds: TypeAlias = dict[int, int]  # by a Bound's number, for the groups that took part
@@ -44,12 +44,14 @@ class _Search:
         if isinstance(step, Bound):
             return [start]
         if isinstance(step, Anchor):
-            return [start] if start == (0 if step is Anchor.TEXT_START else len(self.text)) else []
+            return [start] * self._is_at(step, start)
+        if isinstance(step, Peek):
+            return [start] * (self._is_among(step.ranges, start - step.behind) != step.negated)
         if isinstance(step, Run):
             end = start
             while end - start != step.most and self._is_among(step.ranges, end):
                 end += 1
-            return list(range(end, start + step.least - 1, -1))
+            return sorted(range(start + step.least, end + 1), reverse=step.greedy)
         assert not isinstance(step, Fork)
         words = [[step]] if isinstance(step, OneOf) else step.branches
         return [
@@ -58,5 +60,12 @@ class _Search:
             if all(self._is_among(each.ranges, position) for position, each in enumerate(word, start))
         ]
 
+    def _is_at(self, anchor: Anchor, position: int) -> bool:
+        if anchor in (Anchor.TEXT_START, Anchor.TEXT_END):
+            return position == (0 if anchor is Anchor.TEXT_START else len(self.text))
+        is_edge = self._is_among(WORD, position - 1) != self._is_among(WORD, position)
+        return is_edge == (anchor is Anchor.WORD_EDGE)
+
     def _is_among(self, ranges: Ranges, position: int) -> bool:
-        return position < len(self.text) and any(low <= ord(self.text[position]) <= high for low, high in ranges)
+        is_inside = 0 <= position < len(self.text)
+        return is_inside and any(low <= ord(self.text[position]) <= high for low, high in ranges)

@@ -1,12 +1,12 @@
-"""Lay a simple pattern out as steps to take in turn: characters, runs of them, choices, groups, `^` and `$`."""
+"""Lay a simple pattern out as steps to take in turn: characters, runs of them, choices, groups and places."""
 
 from __future__ import annotations
 
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
-from toolchain.patterns.ranges import EVERYTHING, Ranges, merge, overlap
-from toolchain.patterns.tree import Anchor, Capture, Choice, Node, OneOf, Pattern, Repeat
+from toolchain.patterns.ranges import EVERYTHING, WORD, Ranges, merge, overlap
+from toolchain.patterns.tree import Anchor, Capture, Choice, Look, Node, OneOf, Pattern, Repeat
 
 _MOST_TESTS = 96  # of ranges and anchors, on all of a pattern's paths
 
@@ -21,6 +21,15 @@ class Run(NamedTuple):
     ranges: Ranges
     least: int
     most: int | None
+    greedy: bool
+
+
+class Peek(NamedTuple):
+    """A test of the next character, or of the last, which takes neither."""
+
+    ranges: Ranges
+    behind: bool
+    negated: bool
 
 
 class Fork(NamedTuple):
@@ -35,7 +44,7 @@ class Words(NamedTuple):
     branches: list[list[OneOf]]
 
 
-Step: TypeAlias = Anchor | OneOf | Bound | Run | Fork | Words
+Step: TypeAlias = Anchor | OneOf | Bound | Run | Peek | Fork | Words
 Path: TypeAlias = list[Step]
 
 
@@ -83,9 +92,15 @@ class _Planner:
                 return [words, *self.path(rest)]
             case Choice(branches):
                 return [Fork([self.path([*branch, *rest]) for branch in branches])]
-            case Repeat(OneOf(ranges), least, most, greedy=True):
+            case Repeat(OneOf(ranges), least, most, greedy):
+                self._spend(len(ranges) * (1 if greedy or not least else 2))
+                return [Run(ranges, least, most, greedy), *self.path(rest)]
+            case Look(Choice([[OneOf(ranges)]]), behind, negated):
                 self._spend(len(ranges))
-                return [Run(ranges, least, most), *self.path(rest)]
+                return [Peek(ranges, behind, negated), *self.path(rest)]
+            case Anchor.WORD_EDGE | Anchor.NOT_WORD_EDGE:
+                self._spend(2 * len(WORD))
+                return [node, *self.path(rest)]
             case Repeat(body, 0, 1, greedy):
                 return self.path([Choice([[body], []] if greedy else [[], [body]]), *rest])
             case OneOf(ranges):

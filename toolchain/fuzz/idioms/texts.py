@@ -39,7 +39,7 @@ TEXTS += [
         new="V:text S:any I:int",
         repeats=12,
     )
-    for pattern in (r"/(\w+) ?(a|e)/", r"/^[^ ]*\s?$/", r"/[a-m]{1,3}(?<tail>.)?/", r"/\s+|o/")
+    for pattern in (r"/(\w+) ?(a|e)/", r"/^[^ ]*\s?$/", r"/[a-m]{1,3}(?<tail>.)?/", r"/\s+|o/", r"/\b\w+?(?=e)/")
     for use in ("extract(V, {}, I - 2)", "array(text(V, I), {})", 'replace(V, {}, "-", I)', "search(#any, {}, #any)")
 ]
 TEXTS += [

@@ -14,8 +14,8 @@ from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape, StaticPattern
 from toolchain.mcode.ir import Block, Function, KindTest, Value, constant
 from toolchain.mcode.primitives.texts import MATCH_PATTERN, NAME_GROUPS
-from toolchain.patterns.paths import Bound, Path, Run, Words, openers, path_of
-from toolchain.patterns.ranges import Ranges, overlap
+from toolchain.patterns.paths import Bound, Path, Peek, Run, Words, openers, path_of
+from toolchain.patterns.ranges import WORD, Ranges, overlap
 from toolchain.patterns.tree import Anchor, OneOf, Pattern
 from toolchain.streamline.analysis.facts import LAST_ASCII
 from toolchain.streamline.analysis.solver import Solver
@@ -139,12 +139,16 @@ class _Matcher:
             if isinstance(step, Bound):
                 bounds[step.number] = position
             elif isinstance(step, Anchor):
-                edge = constant(0) if step is Anchor.TEXT_START else self.length
-                code.continue_if(code.emit(ops.SAME, [position, edge]), failure())
+                self._require_place(step, position, failure())
+            elif isinstance(step, Peek):
+                code.continue_if(self._peek(step.ranges, position, step.behind), failure(), not step.negated)
             elif isinstance(step, OneOf):
                 position = self._word([step], position, failure())
             elif isinstance(step, Words):
                 position = self._one_word(step, position, failure())
+            elif isinstance(step, Run) and not step.greedy:
+                position, failure = self._taking_more(step, position, failure, retries)
+                retries = [*retries, position][-_MOST_RETRIES:]
             elif isinstance(step, Run):
                 start, position = position, self._run(step, position, failure)
                 if path is self.path and step.most is None and all(isinstance(each, Bound) for each in path[:index]):
@@ -165,6 +169,20 @@ class _Matcher:
                     code.block = other()
                 return self._follow(step.branches[-1], position, bounds, failure, retries)
         self.matches.append((code.block, bounds))
+
+    def _require_place(self, anchor: Anchor, position: Value, otherwise: Block) -> None:
+        if anchor in (Anchor.TEXT_START, Anchor.TEXT_END):
+            operands = [position, constant(0) if anchor is Anchor.TEXT_START else self.length]
+        else:
+            operands = [self._peek(WORD, position, behind) for behind in (True, False)]
+        self.code.continue_if(self.code.emit(ops.SAME, operands), otherwise, anchor is not Anchor.WORD_EDGE)
+
+    def _peek(self, ranges: Ranges, position: Value, behind: bool) -> Value:
+        code, other = self.code, self.code.new_block()
+        self._require_one_of(ranges, code.emit(ops.SUBTRACT, [position, constant(1)]) if behind else position, other)
+        found = code.merge([(code.block, constant(True)), (other, constant(False))])
+        assert found
+        return found
 
     def _word(self, word: list[OneOf], position: Value, otherwise: Block) -> Value:
         for character in word:
@@ -210,6 +228,22 @@ class _Matcher:
             code.go_round(header, ops.SUBTRACT)
 
         return position, self._aside(step_back)
+
+    def _taking_more(self, run: Run, start: Value, failure: _Exit, retries: list[Value]) -> tuple[Value, _Exit]:
+        """For a lazy run. Gives where the rest is to start, and the way to try it again one character later."""
+        code = self.code
+        shortest = self._run(run._replace(most=run.least), start, failure) if run.least else start
+        full = code.emit(ops.ADD, [start, constant(run.most)]) if run.most is not None else None
+        position, header = code.start_loop(shortest), code.block
+        ended = self._unless_far(retries[-1], position, failure) if retries else failure
+
+        def step_on() -> None:
+            if full:
+                code.continue_if(code.emit(ops.SAME, [position, full]), ended(), expected=False)
+            self._require_one_of(run.ranges, position, ended())
+            code.go_round(header)
+
+        return position, self._unsure if len(retries) == _MOST_RETRIES else self._aside(step_on)
 
     def _unless_far(self, start: Value, end: Value, failure: _Exit) -> _Exit:
         code = self.code
