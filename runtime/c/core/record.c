@@ -339,13 +339,16 @@ PIT_WARM_LONG Value pit_gained_keys(Value record) {
 
 PIT_WARM static Value list_keys_with_table(Value record, const PitKeyTable *table) {
   const PitShape *shape = (const PitShape *)(uintptr_t)table->shape;
-  uint32_t most_bytes = (uint32_t)table->end / 2 + sizeof(PitArray);
-  bool has_fields = pit_early_count(shape) || pit_order_words(shape);
-  if (PIT_RARELY(has_fields || most_bytes >= PIT_LARGE_OBJECT_BYTES || !pit_nursery_has(most_bytes))) {
+  uint32_t early = pit_early_count(shape), most_bytes = (uint32_t)table->end / 2 + sizeof(PitArray) + early * sizeof(Value);
+  bool is_simple = !pit_order_words(shape) && !(early && shape->flags & PIT_HAS_RANKS);
+  if (PIT_RARELY(!is_simple || most_bytes >= PIT_LARGE_OBJECT_BYTES || !pit_nursery_has(most_bytes))) {
     return list_any_keys(record);
   }
-  Value *first = next_elements();
-  return pit_take_array((uint32_t)(list_table_keys(table, shape, first) - first));
+  Value *first = next_elements(), *next = first;
+  for (uint32_t position = 0; position < early; position++) {
+    if (pit_words(record)[shape->first_field + position] != PIT_DELETED) *next++ = shape->keys[position];
+  }
+  return pit_take_array((uint32_t)(list_table_keys(table, shape, next) - first));
 }
 
 PIT_WARM_LONG Value pit_stored_keys(Value record) {

@@ -12,6 +12,8 @@ from toolchain.mcode import ops
 from toolchain.mcode.constants import StaticArray
 from toolchain.mcode.effects import CALLS, KEEPS, WRITES
 from toolchain.mcode.ir import Block, Function, Value, constant
+from toolchain.mcode.primitives.numbers import TEXT_TO_NUMBER
+from toolchain.mcode.primitives.texts import LOWER_TEXT, SLICE_TEXT, TRIM_TEXT, UPPER_TEXT
 from toolchain.streamline.analysis.bounds import in_bounds
 from toolchain.streamline.analysis.facts import ANYTHING, Fact
 from toolchain.streamline.analysis.narrowing import CHECKS_OPERANDS
@@ -29,6 +31,7 @@ _RARE: Final = 0.2  # of a loop's trips
 _EMPTY: Final = StaticArray([])
 _LARGEST_COPIED: Final = 80  # values
 _RELIES_ON_OPERANDS: Final = CHECKS_OPERANDS | {ops.GET_INDEX, ops.LENGTH}
+_ON_TEXTS: Final = (LOWER_TEXT, UPPER_TEXT, TRIM_TEXT, SLICE_TEXT, TEXT_TO_NUMBER)
 _TESTS: Final = (ops.TRUTHY, ops.SAME, ops.EQUAL, ops.IS_KIND)
 
 
@@ -113,6 +116,8 @@ def _gives_the_same(solver: Solver, value: Value, facts: list[Fact], writes: lis
         return value.aux not in solver.late_globals and all(write.aux is not value.aux for write in writes)
     if op in (ops.CODE_POINT_AT, ops.LENGTH) and not facts[0].kinds & ~(k.TEXT | k.NULL):
         return True
+    if op in _ON_TEXTS:
+        return not facts[0].kinds & ~(k.TEXT | k.NULL)
     if op in SUMS:
         return not (facts[0].kinds | facts[1].kinds) & ~ops.NUMERIC
     if op is ops.GET_FIELD and not facts[0].kinds & ~(k.RECORD | k.NULL):

@@ -18,7 +18,7 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import merge_overlapping
 from toolchain.streamline.objects.families import Family, find_families, is_made_inline
 
-MOST_TESTS: Final = 8  # of shapes, at one use
+MOST_TESTS: Final = 16  # of shapes, at one use
 _MOST_RESERVED: Final = 16
 _MOST_IN_ORDER: Final = 6  # late fields, where many such records may be kept, or a table is needed as well
 _MOST_IN_COPIES: Final = 12  # the same, if that spares each copy a table: the smallest takes as many words
