@@ -25,8 +25,8 @@ def built(folder, text):
     ("text", "used"),
     [
         ('print(array(3, i => i), search("ab", "b"), replace("ab", "a", "c"), lower("A"))', set()),
-        ('print(array(trim("a b"), " "), use("json").decode("1"))', {"pit_split_at_text", "pit_json_decode"}),
-        ('print(array("a b", /\\bb/))', {"pit_matcher_run"}),
+        ('print(array(text(array("a b")), " "), use("json").decode("1"))', {"pit_split_at_text", "pit_json_decode"}),
+        ('print(array("a b", /(?:a )+/))', {"pit_matcher_run"}),
     ],
 )
 def test_only_what_is_used_is_linked(tmp_path, text, used):

@@ -52,6 +52,7 @@ class Layout:
         self.is_for_console = options.target == "gba"
         self._options = options
         self._numeral_forms = program.numeral_forms
+        self._layouts, self._key_lists = program.layouts, program.key_lists
         self._data: list[Data] = []
         self._name_count = 0
         self._objects: dict[Constant, Symbol] = {"": EMPTY_TEXT}
@@ -101,7 +102,8 @@ class Layout:
             if shape.order is not None:
                 positions = {key: index for index, key in enumerate(shape.keys)}
                 words += [positions[key] for key in (*shape.order, *late)]
-            self._shapes[shape] = self._add("shape", _narrow(words))
+            before = _narrow([self.constant(self._key_lists[shape])] if shape in self._key_lists else [])
+            self._shapes[shape] = Symbol(self._add("shape", before + _narrow(words)).name, 4 * len(before))
         return self._shapes[shape]
 
     def code(self, function: Function) -> Symbol:
@@ -177,8 +179,11 @@ class Layout:
                 assert 1 + len(prefix) == ELEMENTS_WORD
                 return self._object(ObjectKind.ARRAY, [*prefix, *map(self.constant, elements)])
             case StaticRecord(fields=fields):
-                shape = self.shape(Shape(tuple(fields)))
-                return self._values([Symbol(shape.name, STONE), *map(self.constant, fields.values())])
+                layout = self._layouts.get(constant) or Shape(tuple(fields))
+                slots = [fields.get(key, Marker.DELETED if layout.is_late(key) else None) for key in layout.keys]
+                shape = self.shape(layout)
+                first = Symbol(shape.name, shape.offset + STONE)
+                return self._values([first, *map(self.constant, slots), *[0] * layout.order_words])
             case StaticFunction(function=function):
                 return self._object(ObjectKind.FUNCTION, [self.code(function)])
             case StaticBlob(data=data):

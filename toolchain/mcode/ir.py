@@ -12,7 +12,7 @@ from typing import Any, Final, NamedTuple
 
 from toolchain.graph import Dominators
 from toolchain.mcode import kinds, ops
-from toolchain.mcode.constants import Constant, StaticFunction, kind_of
+from toolchain.mcode.constants import Constant, Shape, StaticArray, StaticFunction, StaticRecord, kind_of
 from toolchain.mcode.effects import ANYTHING, Op
 from toolchain.syntax.source import Source
 
@@ -194,12 +194,24 @@ ON_FRACTIONS: Final = "arithmetic may be on fractions, which cost more than whol
 
 
 class Program:
-    __slots__ = ("actors", "functions", "native_modules", "numbers", "numeral_forms", "remarks", "sources")
+    __slots__ = (
+        "actors",
+        "functions",
+        "key_lists",
+        "layouts",
+        "native_modules",
+        "numbers",
+        "numeral_forms",
+        "remarks",
+        "sources",
+    )
 
     def __init__(self, numbers: str) -> None:
         self.numbers = numbers  # the number model
         self.actors: list[ActorProgram] = []  # the root's first; `$start` names one by its index
         self.functions: list[Function] = []
+        self.key_lists: dict[Shape, StaticArray] = {}  # for unchecked.KEY_LIST
+        self.layouts: dict[StaticRecord, Shape] = {}  # of those that have more slots than fields, or another order
         self.native_modules: list[NativeModule] = []
         self.numeral_forms: list[tuple[str, ...]] = []  # its own: see layout/numerals.py
         self.remarks: list[Remark] = []

@@ -126,6 +126,7 @@ OBJECT_IS_STONE: Final = Op("object_is_stone", (OBJECT,), LOGICAL, READS)
 # aux: Shape. The record has that shape and no table. It may be stone.
 HAS_SHAPE: Final = Op("has_shape", (RECORD,), LOGICAL, READS)
 WAS_MADE_AS: Final = Op("was_made_as", (RECORD,), LOGICAL)  # the same, but it may have a table
+KEY_LIST: Final = Op("key_list", (RECORD,), ARRAY, READS)  # what Program.key_lists has for its shape. It has no table.
 # ADD_LATE_KEY, in the native lanes, for a record that lists its late keys itself. aux: the word at which it does.
 LIST_LATE_KEY: Final = Op("list_late_key", (RECORD, INT), 0, WRITES)
 # aux: the Shape of such a record. The word of the field that came at that position; or, at -1, how many have come.

@@ -64,6 +64,7 @@ class Context(Builder):
         self.untagged_in_block: dict[ir.Value, Operand] = {}
         self.source_block = source.blocks[0]  # being lowered
         self.brackets: dict[ir.Value, tuple[ir.Block, Operand]] = {}  # the last word made to order each, and where
+        self.shapes: dict[ir.Value, Operand] = {}  # what each test of a shape read
         self.source = source
         self.dominators = cache(source.dominators)
 

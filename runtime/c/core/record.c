@@ -315,14 +315,18 @@ PIT_WARM_RARE static Value list_any_keys(Value record) {
 
 PIT_INLINE Value *next_elements(void) { return (Value *)((uintptr_t)pit_nursery_next() + sizeof(PitArray)); }
 
+PIT_INLINE void list_early_keys(const PitShape *shape, uint32_t count, Value *first) {
+  const uint32_t *ranks = count ? pit_ranks_of(shape) : NULL;
+  for (uint32_t rank = 0; rank < count; rank++) first[rank] = shape->keys[ranks ? ranks[rank] : rank];
+}
+
 /* The next three write straight into the nursery, with no need to count the keys first. */
 PIT_WARM static Value list_shape_keys(Value record, const PitShape *shape) {
   uint32_t count = pit_early_count(shape);
-  bool is_simple = count <= PIT_SHAPE_LINEAR_KEYS && !(count && shape->flags & PIT_HAS_RANKS);
-  if (PIT_RARELY(!is_simple || !pit_nursery_has(sizeof(PitArray) + count * sizeof(Value)))) {
+  if (PIT_RARELY(count > PIT_SHAPE_LINEAR_KEYS || !pit_nursery_has(sizeof(PitArray) + count * sizeof(Value)))) {
     return list_any_keys(record);
   }
-  for (uint32_t position = 0; position < count; position++) next_elements()[position] = shape->keys[position];
+  list_early_keys(shape, count, next_elements());
   return pit_take_array(count);
 }
 
@@ -331,9 +335,8 @@ PIT_WARM_LONG Value pit_gained_keys(Value record) {
   if (PIT_RARELY(!pit_nursery_has(sizeof(PitArray) + shape->words * sizeof(Value)))) return list_any_keys(record);
   const uint8_t *order = pit_order_of(record, shape);
   uint32_t early = pit_early_count(shape);
-  const uint32_t *ranks = early ? pit_ranks_of(shape) : NULL;
   Value *first = next_elements();
-  for (uint32_t rank = 0; rank < early; rank++) first[rank] = shape->keys[ranks ? ranks[rank] : rank];
+  list_early_keys(shape, early, first);
   return pit_take_array((uint32_t)(list_late_keys(order, shape, first + early) - first));
 }
 

@@ -15,7 +15,7 @@
 #define SLICE_WORK 48
 #define COMPACTION_PERIOD 61
 
-static void poison(uint32_t start, uint32_t end) {
+PIT_HOT PIT_QUICK static void poison(uint32_t start, uint32_t end) {
   for (; start < end; start += WORD_BYTES) *words_at(start) = POISON;
 }
 

@@ -78,30 +78,28 @@ PIT_INLINE uint8_t *write_pieces(const PitArray *items, const uint8_t *between, 
   return next - between_length;
 }
 
-/* The length of the joined text if all its pieces are narrow texts, and otherwise zero. */
-PIT_WARM_RARE static uint32_t narrow_length(const PitArray *items, Value separator) {
-  uint32_t length = 0;
-  for (const Value *piece = items->elements, *end = piece + pit_to_int(items->length); piece != end; piece++) {
-    if (!pit_value_is_text(*piece) || !pit_narrow_characters(*piece)) return 0;
-    length += pit_text_length(*piece) + (piece == items->elements ? 0 : pit_text_length(separator));
-    if (length > PIT_INT_MAX) return 0;
-  }
-  return pit_narrow_characters(separator) ? length : 0;
-}
-
-/* For such pieces, with no room to spare. */
-PIT_WARM_RARE static void write_exactly(const PitArray *items, Value separator, uint8_t *next) {
+/* Writes nothing if `first` is NULL. Gives the length if each piece is an integer or a narrow text, and otherwise zero. */
+PIT_WARM_RARE static uint32_t write_exactly(const PitArray *items, Value separator, uint8_t *first) {
   const uint8_t *between = pit_narrow_characters(separator);
-  for (const Value *piece = items->elements, *end = piece + pit_to_int(items->length); piece != end; piece++) {
-    if (piece != items->elements) next = pit_copy_bytes(next, between, pit_text_length(separator));
-    next = pit_copy_bytes(next, pit_narrow_characters(*piece), pit_text_length(*piece));
+  uint32_t length = 0;
+  for (const Value *piece = items->elements, *end = piece + pit_to_int(items->length); between && piece != end;) {
+    Value each = *piece++;
+    uint8_t digits[LONGEST_WHOLE];
+    const uint8_t *characters = pit_is_int(each) ? digits : pit_value_is_text(each) ? pit_narrow_characters(each) : NULL;
+    if (!characters) return 0;
+    uint32_t count = pit_is_int(each) ? (uint32_t)(write_other_piece(each, digits, digits + sizeof digits) - digits)
+                                      : pit_text_length(each);
+    uint32_t gap = piece == end ? 0 : pit_text_length(separator);
+    if (first) pit_copy_bytes(pit_copy_bytes(first + length, characters, count), between, gap);
+    if ((length += count + gap) > PIT_INT_MAX) return 0;
   }
+  return length;
 }
 
 __attribute__((noinline)) static Value join_any(Value elements, Value separator) {
   Value builder = PIT_EMPTY_TEXT;
   PIT_ROOTS(&elements, &separator, &builder);
-  uint32_t length = narrow_length(pit_items(elements), separator);
+  uint32_t length = write_exactly(pit_items(elements), separator, NULL);
   if (length) {
     Value joined = pit_text_new(length, false);
     write_exactly(pit_items(elements), separator, pit_flat_characters(joined));

@@ -58,8 +58,8 @@ def grows_out_of_line(program):
     )
 
 
-def skipping(name):
-    rounds = [[step for step in passes if step.__name__ != name] for passes in streamline.ROUNDS]
+def skipping(*names):
+    rounds = [[step for step in passes if step.__name__ not in names] for passes in streamline.ROUNDS]
     return lambda patch: patch.setattr(streamline, "ROUNDS", rounds)
 
 

@@ -43,6 +43,22 @@ CLAIMS = {
         lacks("set_index", "add_key", "add_late_key"),
         replacing(layouts, "MOST_NAMED_KEYS", 6),
     ),
+    "constants of many shapes have each field in one place": Claim(
+        """def ITEMS = [{a: 1}, {b: 2, a: 3}, {c: 4, b: 5}, {d: 6, a: 7}, {e: 8, d: 9, b: 1}]
+        var n = 0
+        for (var i = 0; i < 99; i++) n ^= (ITEMS[i % 5].a || 0) + (ITEMS[i % 5][i & 1 ? "b" : "d"] || 0)
+        print(n)""",
+        lambda program: lacks("has_shape", "get_field", "get_index")(program) and hot_ops(program)["same"] < 8,
+        replacing(layouts, "_MANY_SHAPES", 99),
+    ),
+    "a constant's keys are listed by its shape": Claim(
+        """def NEEDS = [{a: 1}, {b: 2, a: 3}, {c: 4, b: 5}, {d: 6, a: 7}]
+        var n = 0
+        for (var i = 0; i < 99; i++) arrfor(array(NEEDS[i & 3]), key => { n ^= codepoint(key) })
+        print(n)""",
+        lambda program: hot_ops(program)["key_list"] and not hot_calls(program),
+        replacing(keyed, "_MOST_TESTED_LISTS", 99),
+    ),
     "records that are mapped to new ones are written over": Claim(
         """var all = array(50, x => ({x, speed: x & 3}))
         for (var i = 0; i < 99; i++) all = filter(array(all, e => record(e, {x: e.x + e.speed})), e => e.x < 200)
@@ -316,7 +332,7 @@ CLAIMS = {
         var n = 0
         for (var i = 0; i < 99; i++) arrfor(COSTS, cost => arrfor(array(cost), key => { n ^= cost[key] }))
         print(n)""",
-        lacks("get_index"),
+        lacks("get_index", "table_byte"),
         replacing(keyed, "_element_of_keys", lambda *_: None),
     ),
     "a loop over a dictionary lists no keys and seeks none": Claim(

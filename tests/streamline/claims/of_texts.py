@@ -3,6 +3,7 @@
 from tests.streamline.claims.checks import Claim, hot_calls, hot_ops, lacks, replacing, skipping
 from toolchain.mcode import ops
 from toolchain.streamline import fold
+from toolchain.streamline.loops import invariants
 from toolchain.streamline.specialise import context, fields_by_key, texts
 from toolchain.streamline.texts import chains, foreseen, lists, shared_appends
 
@@ -89,6 +90,14 @@ CLAIMS = {
         lambda program: hot_ops(program)["load_character"] == hot_ops(program)["int_xor"] > 0,
         replacing(context, "_SHORT_LOOP", 0),
     ),
+    "a text that a loop keeps asking for is made ahead of it": Claim(
+        """def sought = text(array("ASH")), words = array(text(array("ash elm oak")), " ")
+        var n = 0
+        for (var i = 0; i < 199; i++) if (words[i % 3] == lower(sought)) n++
+        print(n)""",
+        lacks("lower_text"),
+        replacing(invariants, "_ON_TEXTS", ()),
+    ),
     "a join that is only looked up is never made, nor are its parts compared": Claim(
         """def KINDS = array("air earth fire ice iron mud salt water wood", " "), MIXES = {"air+ice": 1, "ice+salt": 2}
         def mix = (a, b) => MIXES[a < b ? `${a}+${b}` : `${b}+${a}`]
@@ -136,7 +145,7 @@ CLAIMS = {
         for (var i = 0; i < 99; i++) n += number(row[i & 3]) || 0
         print(n)""",
         lambda program: not hot_calls(program),
-        skipping("use_code_points"),
+        skipping("use_code_points", "foresee_texts"),
     ),
     "a text that a loop appends to grows in place": Claim(
         'var line = ""; for (var i = 0; i < 99; i++) line += "#."[i & 1]; print(line)',

@@ -184,3 +184,21 @@ DICTIONARIES += [
     for start in ("{}", 'record(["b", "z"], 0)', "#dict")
     for more in ("A[I & 1]", "A[#int & 3]", "{b: I, [#entry]: #any}", "D")
 ]
+DICTIONARIES += [
+    Rule(  # constants of many shapes meet
+        f'A = [{{a: 1}}, {{b: 2, a: null}}, {{of: "x", b: 3}}, {{}}, {{z: [4], of: 5, a: 6}}, {last}]\nS = []\n'
+        f'for (I = 0; I < 24; I++) {{\nD = A[I % 6]\nK = ["a", "b", "of", "z"][#int & 3]\n{use}\n}}\nprint(S)',
+        0.12,
+        new="A:any D:any S:any K:any I:int",
+        repeats=24,
+    )
+    for last in ("{b: 7, z: 8}", "#rec")
+    for use in (
+        "S[] = [D[K], D.b, A[1].a]",
+        "S[] = [D[K], K in D, meme(D).of, K in meme(D)]",
+        "S[] = [D.a, array(D), length(array(D))]",
+        "S[] = [D[K], record(D, {b: I}), D]",
+        "D = record(D, A[#int & 3])\nD[K] = I\nS[] = D",
+        "D = record(D)\ndelete D[K]\nS[] = [array(D), D.a, A[I & 3][K]]",
+    )
+]

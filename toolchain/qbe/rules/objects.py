@@ -70,13 +70,6 @@ def _object_is_stone(context: Context, value: Value) -> Comparison:
     return Comparison("slt", context.header(value.args[0]))
 
 
-@rule(unchecked.HAS_SHAPE)
-def _has_shape(context: Context, value: Value) -> Comparison:
-    return Comparison(
-        "eq", context.binary("and", context.header(value.args[0]), encoding.STONE - 1), context.layout.shape(value.aux)
-    )
-
-
 @rule(unchecked.LIST_LATE_KEY)
 def _list_late_key(context: Context, value: Value) -> None:
     """The count and the word are doubled, as the tagged ones are."""

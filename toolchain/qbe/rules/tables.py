@@ -26,15 +26,33 @@ def _store_entry(context: Context, value: Value) -> None:
     store_with_barrier(context, stored, context.whole(stored), context.widen(context.word(address)))
 
 
-@rule(unchecked.WAS_MADE_AS)
-def _was_made_as(context: Context, value: Value) -> Comparison:
-    header = context.binary("and", context.header(value.args[0]), STONE - 1)
+@rule(unchecked.HAS_SHAPE, unchecked.WAS_MADE_AS)
+def _test_shape(context: Context, value: Value) -> Comparison:
+    """A row of such tests reads the shape once."""
+    block = context.source_block
+    earlier = block.preds[0].control if len(block.preds) == 1 and block.body[0] is value else None
+    if earlier and earlier in context.shapes and earlier.op is value.op and earlier.args[0] is value.args[0]:
+        context.shapes[value] = context.shapes[earlier]
+    else:
+        context.shapes[value] = _shape_of(context, value)
+    return Comparison("eq", context.shapes[value], context.layout.shape(value.aux))
+
+
+@rule(unchecked.KEY_LIST)
+def _key_list(context: Context, value: Value) -> Operand:
+    return context.load(context.address(_shape_of(context, value), -4))
+
+
+def _shape_of(context: Context, read: Value) -> Operand:
+    header = context.binary("and", context.header(read.args[0]), STONE - 1)
+    if read.op is not unchecked.WAS_MADE_AS:
+        return header
     shape = Join(context, "w")
     plain = context.new_block(0.5)
     context.require(Comparison("ne", context.binary("and", header, POINTER_TAG)), plain, 0.5)
     shape.arrive(context.load(context.field_address(header, TABLE_SHAPE_WORD)))
     context.enter(plain)
-    return Comparison("eq", shape.finish(header), context.layout.shape(value.aux))
+    return shape.finish(header)
 
 
 @rule(unchecked.NUMERAL_FITS)

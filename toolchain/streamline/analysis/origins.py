@@ -131,6 +131,7 @@ class Origins:
         self.of_kind = dict.fromkeys(TRACKED_KINDS, 0)
         self.in_heap = 0
         self.known = 0  # those that stand for one constant, tables aside
+        self.of_static: dict[StaticRecord, int] = {}  # all that stand for it, or for its copies from THAW
         self._constants: dict[tuple[type, Constant], Fact] = {}
         self._made: dict[tuple[Value, object], Origin] = {}
         self._long_lists: dict[int, list[Origin]] = {}  # the latest, as many operations see the same origins
@@ -350,6 +351,8 @@ class Origins:
                     origin.shape, origin.maker, origin.prototype.fact = shape, maker, NULL
                     origin.constant = item if exact and not maker else None
                 seen[item] = shared[group].fact
+                if isinstance(item, StaticRecord):
+                    self.of_static[item] = self.of_static.get(item, 0) | shared[group].bit
                 pending.append((item, shared[group], depth))
             return seen[item]
 

@@ -1,12 +1,14 @@
 """Find the records that gain named fields and are copied, and yet can have a slot for each of those fields.
 
 Such a copy is made word for word. So a record and all the copies that come of it need one layout between them.
+So do all the origins that stand for one constant.
 """
 
 from typing import NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
+from toolchain.mcode.constants import StaticBlob
 from toolchain.mcode.ir import Value
 from toolchain.streamline.analysis.merges import plain_shapes
 from toolchain.streamline.analysis.origins import ESCAPED, IS_KEY, Origin
@@ -31,14 +33,20 @@ def is_made_inline(solver: Solver, maker: Value) -> bool:
 
 def find_families(solver: Solver) -> list[list[Family]]:
     """Those in one list meet at a copy, so either all get their slots or none does."""
-    copies: list[int] = []
+    copies = list(solver.origins.of_static.values())
     fixed = 0  # the origins that are read as if they had just the shape that they are made with
+    for record, origins in solver.origins.of_static.items():
+        if any(isinstance(field, StaticBlob) for field in record.fields.values()):  # as C reads an asset
+            fixed |= origins
     for value, node in solver.nodes.items():
         if value.op is ops.COPY_RECORD and not is_made_inline(solver, value):
             copies.append(node.args[0].fact.origins | node.fact.origins)
         elif value.op in ops.RECORD_COPIES:
             for operand in node.args:
-                fixed |= operand.fact.origins
+                if operand.fact.origins & solver.origins.in_heap or not is_made_inline(solver, value):
+                    fixed |= operand.fact.origins
+                else:
+                    copies.append(operand.fact.origins)
     records = solver.origins.of_kind[k.RECORD]
     groups = [solver.origins.listed(group) for group in merge_overlapping([each & records for each in copies])]
     return [
@@ -48,8 +56,10 @@ def find_families(solver: Solver) -> list[list[Family]]:
 
 def _is_fit(solver: Solver, origin: Origin) -> bool:
     """Whether it could do without a table."""
-    if not (origin.maker and origin.shape) or origin.marks & (ESCAPED | IS_KEY) or origin.contents.fact.kinds:
+    if not origin.shape or origin.marks & (ESCAPED | IS_KEY) or origin.contents.fact.kinds:
         return False
+    if not origin.maker:
+        return True
     is_known = origin.maker.op is ops.COPY_RECORD or is_made_inline(solver, origin.maker)
     return is_known and not any(map(origin.may_lose, origin.shape.keys))
 

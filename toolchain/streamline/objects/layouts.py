@@ -13,6 +13,8 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Shape
 from toolchain.mcode.effects import Op
+from toolchain.mcode.ir import Value
+from toolchain.mcode.primitives.tables import KEY_TEXT, STORED_KEYS
 from toolchain.streamline.analysis.origins import COPIED, INSPECTED, KEYED, LISTED, MOST_NAMED_KEYS, Origin
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import merge_overlapping
@@ -24,9 +26,11 @@ _MOST_IN_ORDER: Final = 6  # late fields, where many such records may be kept, o
 _MOST_IN_COPIES: Final = 12  # the same, if that spares each copy a table: the smallest takes as many words
 _MOST_LISTED_WORDS: Final = 128  # so that a field's position, doubled, fits in a byte
 _MOST_SHARED: Final = 16  # fields, for records that meet at a computed key to have them all
+_MANY_SHAPES: Final = 4
 _FEW_RECORDS: Final = 64  # from one literal: these may have a slot for each key that is named
 _ORDER_SHOWS: Final = INSPECTED | LISTED
 _BY_NAME: Final = (ops.GET_FIELD, ops.GET_METHOD, ops.SET_FIELD)
+_ACCESSES: Final = _BY_NAME + ops.KEYED
 
 
 def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
@@ -49,7 +53,8 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
             most = _MOST_IN_ORDER if origin.marks & _ORDER_SHOWS else _MOST_RESERVED
             most = most if is_costly and origin.maker not in made_rarely else MOST_NAMED_KEYS
             free[origin] = [*shape.keys, *gained[:most]]
-    families = [each for met in find_families(solver) if all(_has_room(each, held) for each in met) for each in met]
+    varied = _varied(solver)
+    families = [each for met in find_families(solver) if _are_worth_slots(solver, met, held, varied) for each in met]
     kin = {origin: family.members for family in families for origin in family.members}
     free |= {origin: [*layouts[origin].keys, *family.gained] for family in families for origin in family.members}
     together = [family.bits for family in families]
@@ -61,17 +66,53 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
             if key not in free[origin] and has_room and _can_copy_down(solver, origin, key):
                 free[origin] = [*free[origin], key]
     for group in _groups(solver, candidates, [*_meetings(solver, ops.KEYED), *together])[:-1]:
-        keys = list(dict.fromkeys(key for origin in group for key in free[origin]))
-        if len(keys) <= _MOST_SHARED and len({layouts[origin].has_prototype for origin in group}) == 1:
-            free |= dict.fromkeys(group, keys)
-    meetings = [*_meetings(solver, _BY_NAME + ops.KEYED), *(prototypes for prototypes, _ in inherited), *together]
+        _share_keys(group, free, _MOST_SHARED)
+    meetings = [*_meetings(solver, _ACCESSES), *(prototypes for prototypes, _ in inherited), *together]
     for group in _groups(solver, candidates, meetings):
+        if not any(origin.in_heap for origin in group):  # ROM is plentiful
+            _share_keys(group, free, MOST_NAMED_KEYS)
         popularity = Counter(key for origin in group for key in free[origin])
         rank = {key: index for index, (key, _) in enumerate(popularity.most_common())}
         for origin in group:
             ranked = tuple(sorted(free[origin], key=rank.__getitem__))
             layouts[origin] = _layout(solver, kin.get(origin, [origin]), layouts[origin], ranked)
+    solver.program.layouts = {
+        record: layouts[origin]
+        for record, origins in solver.origins.of_static.items()
+        for origin in solver.origins.listed(origins & candidates)
+    }
     return layouts
+
+
+def _share_keys(group: list[Origin], free: dict[Origin, list[str]], most: int) -> None:
+    keys = list(dict.fromkeys(key for origin in group for key in free[origin]))
+    if len(keys) <= most and len({origin.shape.has_prototype for origin in group if origin.shape}) == 1:
+        free |= dict.fromkeys(group, keys)
+
+
+def _varied(solver: Solver) -> int:
+    """The origins that come to some access with those of several other shapes."""
+    records, found = solver.origins.of_kind[k.RECORD], 0
+    accesses = (node for value, node in solver.nodes.items() if value.op in _ACCESSES and not _has_listed_key(value))
+    for origins in {node.args[0].fact.origins & records for node in accesses}:
+        if origins & ~found and len({each.shape for each in solver.origins.listed(origins)}) >= _MANY_SHAPES:
+            found |= origins
+    return found
+
+
+def _has_listed_key(access: Value) -> bool:
+    """As in a loop over `array(r)`, which can go by position while the fields lie as they are written."""
+    key = access.args[1].args[0] if access.args[1].op is KEY_TEXT else access.args[1]
+    if key.op is not ops.GET_INDEX or key.args[0].op not in (ops.KEYS, STORED_KEYS):
+        return False
+    listed, record = key.args[0].args[0], access.args[0]
+    return listed is record or (listed.op is record.op is ops.GET_FIELD and listed.args[1].aux == record.args[1].aux)
+
+
+def _are_worth_slots(solver: Solver, met: list[Family], held: int, varied: int) -> bool:
+    """Constants are mostly left as they are written."""
+    is_needed = any(each.gained or each.bits & varied or not each.bits & ~solver.origins.in_heap for each in met)
+    return is_needed and all(_has_room(each, held) for each in met)
 
 
 def _has_room(family: Family, held: int) -> bool:
@@ -93,7 +134,8 @@ def _layout(solver: Solver, kin: list[Origin], made: Shape, keys: tuple[str, ...
     if early == keys:
         return layout
     # A byte for each late key, and one for their number.
-    is_listed = shows_order and all(_can_list_order(each, layout, early) for each in kin)
+    gains = any(key not in early for each in kin for key in each.written)
+    is_listed = shows_order and gains and all(_can_list_order(each, layout, early) for each in kin)
     order_words = (len(keys) - len(early)) // 4 + 1 if is_listed else 0
     return layout._replace(order=early, keeps_order=shows_order, order_words=order_words)
 

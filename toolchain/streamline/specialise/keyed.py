@@ -26,10 +26,12 @@ from toolchain.streamline.specialise.shapes import (
     is_filled_in_order,
     may_be_vacant,
     may_spill,
+    never_has_table,
     require_occupied,
 )
 from toolchain.streamline.specialise.walks import Walk
 
+_MOST_TESTED_LISTS: Final = 2
 _REASON: Final = "the key is computed, and records of many shapes come here, so it is looked up at run time"
 _IN_TABLE: Final = "the key is computed, so it is looked up in a hash table"
 
@@ -307,11 +309,18 @@ def list_keys(context: Specialiser, value: Value) -> Value | None:
     if not origins or not context.guards_pay or context.origins.made_by(value, k.ARRAY).marks & (CHANGED | COMPARED):
         return context.generic(value)
 
+    def list_of(keys: tuple[str, ...]) -> StaticArray:
+        return context.knowledge.key_lists.setdefault(keys, StaticArray(list(keys)))
+
     def listed(keys: tuple[str, ...], _: list[Origin]) -> Value:
-        return constant(context.knowledge.key_lists.setdefault(keys, StaticArray(list(keys))))
+        return constant(list_of(keys))
 
     slow = context.slow_path(value)
     context.require_kind(slow, value.args[0], receiver, k.RECORD)
     lists = {each: layouts[each].early_keys if has_fixed_keys(context, each) else None for each in origins}
+    are_fixed = all(keys is not None and never_has_table(context, each) for each, keys in lists.items())
+    if are_fixed and len(set(lists.values())) > _MOST_TESTED_LISTS:
+        context.solver.program.key_lists |= {layouts[each]: list_of(layouts[each].early_keys) for each in origins}
+        return slow.join(context.emit(unchecked.KEY_LIST, value.args[:1]))
     reason = "the keys are listed at run time"
     return slow.join(dispatch(context, value.args[0], lists, listed, lambda: context.generic(value), reason))

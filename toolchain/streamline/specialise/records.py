@@ -292,8 +292,9 @@ def _merge(context: Specialiser, value: Value, chosen: list[tuple[Shape, list[Or
         contents.append(context.load(value.args[0], chosen[0][1], _PROTOTYPE_WORD, 0, origin.prototype.fact))
     for key in shape.keys:
         operand = -1 if key in chosen[-1][0].keys else 0
-        source, group = chosen[operand]
+        group = chosen[operand][1]
+        word = context.knowledge.layouts[group[0]].word_of(key)
         memory = context.memory.of(group, key, places.ANY_FIELD)
         found = _looked_up(context, group, key)
-        contents.append(context.load(value.args[operand], group, source.word_of(key), memory, found))
+        contents.append(context.load(value.args[operand], group, word, memory, found))
     return _make(context, origin, contents)
