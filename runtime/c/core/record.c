@@ -342,7 +342,8 @@ PIT_WARM_LONG Value pit_gained_keys(Value record) {
 
 PIT_WARM static Value list_keys_with_table(Value record, const PitKeyTable *table) {
   const PitShape *shape = (const PitShape *)(uintptr_t)table->shape;
-  uint32_t early = pit_early_count(shape), most_bytes = (uint32_t)table->end / 2 + sizeof(PitArray) + early * sizeof(Value);
+  uint32_t early = pit_early_count(shape);
+  uint32_t most_bytes = (uint32_t)table->end / 2 + sizeof(PitArray) + early * sizeof(Value);
   bool is_simple = !pit_order_words(shape) && !(early && shape->flags & PIT_HAS_RANKS);
   if (PIT_RARELY(!is_simple || most_bytes >= PIT_LARGE_OBJECT_BYTES || !pit_nursery_has(most_bytes))) {
     return list_any_keys(record);

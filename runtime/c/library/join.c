@@ -78,14 +78,15 @@ PIT_INLINE uint8_t *write_pieces(const PitArray *items, const uint8_t *between, 
   return next - between_length;
 }
 
-/* Writes nothing if `first` is NULL. Gives the length if each piece is an integer or a narrow text, and otherwise zero. */
+/* Gives the length, or zero unless each piece is an integer or a narrow text. It only measures if `first` is NULL. */
 PIT_WARM_RARE static uint32_t write_exactly(const PitArray *items, Value separator, uint8_t *first) {
   const uint8_t *between = pit_narrow_characters(separator);
   uint32_t length = 0;
   for (const Value *piece = items->elements, *end = piece + pit_to_int(items->length); between && piece != end;) {
     Value each = *piece++;
     uint8_t digits[LONGEST_WHOLE];
-    const uint8_t *characters = pit_is_int(each) ? digits : pit_value_is_text(each) ? pit_narrow_characters(each) : NULL;
+    const uint8_t *characters = pit_value_is_text(each) ? pit_narrow_characters(each) : NULL;
+    if (pit_is_int(each)) characters = digits;
     if (!characters) return 0;
     uint32_t count = pit_is_int(each) ? (uint32_t)(write_other_piece(each, digits, digits + sizeof digits) - digits)
                                       : pit_text_length(each);
