@@ -87,8 +87,9 @@ def test_patterns(tmp_path, seed):
     patterns = [sequence(chance, 1) for _ in range(25)] + [r"(?<word>[ab]+)(?<digit>\d)?"]
     firsts = ["".join(chance.choices("aaabb1 \n→", k=chance.randint(0, 7))) for _ in range(14)]
     optimised(tmp_path, program_for([f"extract(a, /{each}/)" for each in patterns], firsts, []))
+    assert MATCH_PATTERN not in optimised(tmp_path, program_for([r"extract(a, /(\w+) +b?/)"], firsts, []))
 
 
-def test_a_pattern_that_backtracks_is_matched_quickly(tmp_path):
-    source = program_for(["extract(a, /" + "a*" * 20 + "b/)"], ["a" * 60, "aab"], [])
-    assert MATCH_PATTERN not in optimised(tmp_path, source)
+def test_what_would_take_long_is_left_to_the_runtime(tmp_path):
+    assert MATCH_PATTERN in optimised(tmp_path, program_for(["extract(a, /" + "a*" * 20 + "b/)"], ["a" * 60, "ab"], []))
+    assert REPLACE_TEXT in optimised(tmp_path, program_for(["length(replace(a, 'a', a))"], ["a" * 100], []))

@@ -8,6 +8,13 @@ from toolchain.patterns.tree import Anchor, OneOf
 
 Bounds: TypeAlias = dict[int, int]  # by a Bound's number, for the groups that took part
 
+_FIRST_STEPS = 500
+_STEPS_FOR_EACH_CHARACTER = 50
+
+
+class TooSlow(Exception):
+    """It backtracks too much."""
+
 
 def first_match(path: Path, text: str) -> Bounds | None:
     search = _Search(text)
@@ -20,14 +27,14 @@ def first_match(path: Path, text: str) -> Bounds | None:
 class _Search:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.failures: set[tuple[int, int, int]] = set()  # so that no pattern takes exponential time
+        self.steps_left = _FIRST_STEPS + _STEPS_FOR_EACH_CHARACTER * len(text)
 
     def follow(self, path: Path, index: int, position: int) -> Bounds | None:
         if index == len(path):
             return {}
-        if (id(path), index, position) in self.failures:
-            return None
-        self.failures.add((id(path), index, position))
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            raise TooSlow
         step = path[index]
         if isinstance(step, Fork):
             onward = [(branch, 0, position) for branch in step.branches]
@@ -51,6 +58,7 @@ class _Search:
             end = start
             while end - start != step.most and self._is_among(step.ranges, end):
                 end += 1
+            self.steps_left -= end - start
             return sorted(range(start + step.least, end + 1), reverse=step.greedy)
         assert not isinstance(step, Fork)
         words = [[step]] if isinstance(step, OneOf) else step.branches

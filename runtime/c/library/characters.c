@@ -138,7 +138,7 @@ PIT_INLINE bool is_in_set(uint32_t byte, const uint8_t *set, uint32_t count) {
   return false;
 }
 
-PIT_WARM_RARE static Value trim_set(Value text, Value rejects) {
+PIT_WARM static Value trim_set(Value text, Value rejects) {
   if (!pit_value_is_text(rejects)) return PIT_NULL;
   const uint8_t *characters = pit_narrow_characters(text), *set = pit_narrow_characters(rejects);
   if (!characters || !set) return trim_any(text, rejects);

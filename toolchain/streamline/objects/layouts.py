@@ -3,7 +3,8 @@
 A field that a record gains later gets a slot from the start. Where the program cannot tell which keys the record has,
 the slot holds what reading it would give; elsewhere it is vacant at first. Fields are ordered so that records which
 meet at a use keep a shared field at the same offset. So do the prototypes that meet at a read, each with a copy of what
-it inherits. The shape remembers the order that the program must see.
+it inherits. The shape remembers the order that the program must see. Constants are laid out likewise if many shapes
+of them meet, or if their copies gain fields.
 """
 
 from collections import Counter
@@ -27,6 +28,7 @@ _MOST_IN_COPIES: Final = 12  # the same, if that spares each copy a table: the s
 _MOST_LISTED_WORDS: Final = 128  # so that a field's position, doubled, fits in a byte
 _MOST_SHARED: Final = 16  # fields, for records that meet at a computed key to have them all
 _MANY_SHAPES: Final = 4
+_MOST_ROM_SLOTS: Final = 16_384  # of the constants that meet
 _FEW_RECORDS: Final = 64  # from one literal: these may have a slot for each key that is named
 _ORDER_SHOWS: Final = INSPECTED | LISTED
 _BY_NAME: Final = (ops.GET_FIELD, ops.GET_METHOD, ops.SET_FIELD)
@@ -67,10 +69,13 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
                 free[origin] = [*free[origin], key]
     for group in _groups(solver, candidates, [*_meetings(solver, ops.KEYED), *together])[:-1]:
         _share_keys(group, free, _MOST_SHARED)
+    constants = Counter(
+        each for origins in solver.origins.of_static.values() for each in solver.origins.listed(origins)
+    )
     meetings = [*_meetings(solver, _ACCESSES), *(prototypes for prototypes, _ in inherited), *together]
     for group in _groups(solver, candidates, meetings):
-        if not any(origin.in_heap for origin in group):  # ROM is plentiful
-            _share_keys(group, free, MOST_NAMED_KEYS)
+        if group and not any(origin.in_heap for origin in group):
+            _share_keys(group, free, min(MOST_NAMED_KEYS, _MOST_ROM_SLOTS // sum(constants[each] for each in group)))
         popularity = Counter(key for origin in group for key in free[origin])
         rank = {key: index for index, (key, _) in enumerate(popularity.most_common())}
         for origin in group:

@@ -12,11 +12,11 @@ from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Value
 from toolchain.mcode.primitives import texts
 from toolchain.mcode.primitives.numbers import TEXT_TO_NUMBER
-from toolchain.patterns.matching import first_match
+from toolchain.patterns.matching import TooSlow, first_match
 from toolchain.patterns.paths import path_of
 from toolchain.streamline.analysis.copies import intrinsic_called
 
-_LONGEST_MATCHED: Final = 200  # characters, as matching is quadratic at worst
+_LONGEST_REPEATED: Final = 16  # characters of a separator or a replacement
 _WHOLE: Final = re.compile(r"-?[0-9]{1,6}")
 _NO_NUMBER: Final = re.compile(r"[^0-9]*|.*[^-+.,_ 0-9eE].*", re.DOTALL)
 _LARGEST_SUM: Final = 1 << 14  # every number model holds these
@@ -117,7 +117,7 @@ def _search(operands: list[Constant]) -> Constant:
 
 def _replace(operands: list[Constant]) -> Constant:
     source, target, replacement = map(_text, operands)
-    _require(target)
+    _require(target and len(replacement) <= _LONGEST_REPEATED)
     return source.replace(target, replacement)
 
 
@@ -125,6 +125,12 @@ def _split(operands: list[Constant]) -> Constant:
     source, separator = map(_text, operands)
     _require(separator)
     return StaticArray(list(source.split(separator)))
+
+
+def _join(operands: list[Constant]) -> Constant:
+    separator = _text(operands[1])
+    _require(len(separator) <= _LONGEST_REPEATED)
+    return separator.join(map(_spell, _elements(operands[0])))
 
 
 def _sort(operands: list[Constant]) -> Constant:
@@ -135,11 +141,15 @@ def _sort(operands: list[Constant]) -> Constant:
 
 def _extract(operands: list[Constant]) -> Constant:
     source, pattern = _text(operands[0]), operands[1]
-    if not isinstance(pattern, StaticPattern) or operands[2:] != [None, None] or len(source) > _LONGEST_MATCHED:
+    if not isinstance(pattern, StaticPattern) or operands[2:] != [None, None]:
         raise Unforeseen
     path, names = path_of(pattern.tree), pattern.tree.group_names
     _require(path)
-    if not (bounds := first_match(path or [], source)):
+    try:
+        bounds = first_match(path or [], source)
+    except TooSlow:
+        raise Unforeseen from None
+    if not bounds:
         return None
     groups: list[Constant] = [
         source[bounds[first] : bounds[first + 1]] if first in bounds else None for first in range(0, 2 * len(names), 2)
@@ -186,7 +196,7 @@ _OPERATIONS: Final[dict[Op, Evaluator]] = {
     texts.ENDS_WITH: lambda operands: _text(operands[0]).endswith(_text(operands[1])),
     texts.REPLACE_TEXT: _replace,
     texts.SPLIT_AT_TEXT: _split,
-    texts.JOIN_TEXTS: lambda operands: _text(operands[1]).join(map(_spell, _elements(operands[0]))),
+    texts.JOIN_TEXTS: _join,
 }
 _INTRINSICS: Final[dict[str, Evaluator]] = {"extract": _or_null(_extract), "sort": _sort}
 

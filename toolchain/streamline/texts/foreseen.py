@@ -27,6 +27,7 @@ from toolchain.streamline.tidy import tidy
 
 _LEAST_RUNS: Final = 2.0
 _MOST_RESULTS: Final = 1024  # in one table
+_MOST_WORK: Final = 256 * 1024  # bytes of operands, for all of them
 _MOST_STEPS: Final = 24  # one inside another
 _MOST_BYTES: Final = 16 * 1024  # of ROM, for one table
 _BYTES_FOR_ANY: Final = 2048  # a larger table must be earned
@@ -46,7 +47,7 @@ class Allowance:
 
     def __init__(self) -> None:
         self.rom_bytes = 64 * 1024
-        self.evaluations = 60_000
+        self.work = 8 * _MOST_WORK
 
 
 def foresee_texts(solver: Solver, allowance: Allowance) -> bool:
@@ -181,9 +182,10 @@ class _Plan:
                 if source not in sources or len(choices) < len(sources[source]):
                     sources[source] = choices
         count = prod(map(len, sources.values()))
-        if count > min(_MOST_RESULTS, self.allowance.evaluations):
+        work = count * sum(_bytes_of(each.results) // len(each.results) + 1 for each in operands)
+        if count > _MOST_RESULTS or work > min(_MOST_WORK, self.allowance.work):
             return None
-        self.allowance.evaluations -= count
+        self.allowance.work -= work
         columns = [_column(operand, sources, node.fact.kinds) for operand, node in zip(operands, nodes, strict=True)]
         if value.op is ops.ADD:
             self._rule_out_null(value, columns)
@@ -194,7 +196,7 @@ class _Plan:
             results = [_NEVER if _NEVER in row else evaluate(row) for row in rows]
         except Unforeseen:
             return None
-        return _Table(sources, results, steps) if _bytes_of(results) <= 4 * _MOST_BYTES else None
+        return _Table(sources, results, steps)
 
     def _operand(self, arg: Value, node: Node, depth: int) -> _Table | None:
         choices = choices_in(self.solver.origins, node.fact)
