@@ -23,7 +23,6 @@ from toolchain.streamline.reuse.records import split_stores
 from toolchain.streamline.sharing.entries import share_entries
 from toolchain.streamline.stages import Round
 from toolchain.streamline.texts.appends import append_in_place
-from toolchain.streamline.texts.chains import join_chains
 from toolchain.streamline.texts.characters import use_code_points
 from toolchain.streamline.texts.foreseen import Allowance
 from toolchain.streamline.texts.lists import split_literals
@@ -138,7 +137,7 @@ ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
         _each(thread_jumps),
         Round.bound_steps,
         _each(append_in_place, native_only=True),
-        _each(join_chains, native_only=True),
+        Round.join_chains,
         Round.describe,
     ),
 )

@@ -5,8 +5,9 @@ from typing import Final
 from toolchain.mcode import kinds, ops
 from toolchain.mcode.ir import Function, Program, Value
 from toolchain.streamline.analysis import infer
-from toolchain.streamline.analysis.facts import Fact
+from toolchain.streamline.analysis.facts import NOTHING, Fact
 from toolchain.streamline.analysis.initialisation import under_handlers, unseen_nulls
+from toolchain.streamline.analysis.texts import may_well_be_wide
 from toolchain.streamline.arrays.counting import drop_counting_arrays, drop_empty_loops
 from toolchain.streamline.arrays.finishing import finish_arrays
 from toolchain.streamline.arrays.firsts import keep_only_firsts
@@ -49,6 +50,7 @@ from toolchain.streamline.sharing.redundancy import remove_redundancy
 from toolchain.streamline.snapshot import Snapshot
 from toolchain.streamline.specialise import specialise_function
 from toolchain.streamline.specialise.context import Knowledge
+from toolchain.streamline.texts.chains import join_chains
 from toolchain.streamline.texts.foreseen import Allowance, foresee_texts
 from toolchain.streamline.texts.formats import write_out_formats
 from toolchain.streamline.texts.json_literals import decode_json_literals
@@ -317,6 +319,13 @@ class Round:
         self.memory.summarise(self.program.functions, list(self.solver.escaped_functions))
         for function in self.program.functions:
             remove_redundancy(function, self.memory, self.solver.origins)
+
+    def join_chains(self) -> None:
+        def is_wide(text: Value) -> bool:
+            return may_well_be_wide(self.solver.origins, self.memory.facts.get(text, NOTHING))
+
+        for function in () if self.for_interpreter else self.program.functions:
+            join_chains(function, is_wide)
 
     def describe(self) -> None:
         """Tell the lanes which functions can collect, and what each global that is left can hold."""

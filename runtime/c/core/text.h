@@ -97,7 +97,10 @@ Value pit_text_concat(Value left, Value right);
 /* Each takes an array of nothing but texts, integers, logicals and nulls. */
 Value pit_text_concat_all(Value pieces);
 Value pit_join_plain(Value elements, Value separator);
-Value pit_join_texts(Value elements, Value separator); /* of anything */
+Value pit_join_wide(Value elements, Value separator); /* quicker if some are wide */
+/* These take any. The second is the slow path of all. */
+Value pit_join_texts(Value elements, Value separator);
+Value pit_join_any(Value elements, Value separator);
 /* As pit_text_concat, but it uses up the left one, and may give a buffer. Sealing makes that a text like any other. */
 Value pit_text_extend(Value left, Value right);
 void pit_text_seal(Value text);

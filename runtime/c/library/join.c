@@ -1,17 +1,16 @@
-/* Joining the elements of an array, and the parts of a template, into one text. */
+/* Joining the elements of an array, and the parts of a template, straight into the nursery. */
 #include "core/array.h"
-#include "core/narrow.h"
-#include "core/numerals.h"
 #include "core/primitives.h"
+#include "core/text_parts.h"
 #include "numbers/digits.h"
 
-#define LONGEST_WHOLE 11 /* in characters */
+#define SMALL_WHOLE_DIGITS 5
 #define OVERRUN_BYTES 4
 #define MOST_TEMPLATE_PARTS 16
 
 /* For a number, a view or a wide text. Gives the end of what it wrote, or NULL. A long view is better added to. */
-PIT_WARM static uint8_t *write_other_piece(Value piece, uint8_t *next, const uint8_t *limit) {
-  if (pit_is_int(piece)) return next + LONGEST_WHOLE > limit ? NULL : pit_write_signed(next, pit_to_int(piece));
+PIT_WARM_RARE static uint8_t *write_other_piece(Value piece, uint8_t *next, const uint8_t *limit) {
+  if (pit_is_int(piece)) return next + PIT_LONGEST_WHOLE > limit ? NULL : pit_write_signed(next, pit_to_int(piece));
   const uint8_t *characters = pit_is_pointer(piece) ? pit_narrow_characters(piece) : NULL;
   if (!characters) return NULL;
   uint32_t length = pit_text_length(piece);
@@ -29,6 +28,18 @@ PIT_INLINE uint8_t *write_two_digits(uint32_t units, uint8_t *next) {
   }
   *next++ = (uint8_t)('0' + units);
   return next;
+}
+
+/* From 100 to 65,535. */
+PIT_INLINE uint8_t *write_small_whole(uint32_t whole, uint8_t *next) {
+  uint8_t *end = next + 3;
+  for (uint32_t power = 1000; whole >= power; power *= 10) end++;
+  for (uint8_t *digit = end; digit != next;) {
+    uint32_t tenth = pit_tenth_of((uint16_t)whole);
+    *--digit = (uint8_t)('0' + whole - tenth * 10);
+    whole = tenth;
+  }
+  return end;
 }
 
 PIT_INLINE void copy_piece(uint8_t *next, const PitText *text, int32_t length) {
@@ -63,6 +74,9 @@ PIT_INLINE uint8_t *write_pieces(const PitArray *items, const uint8_t *between, 
       next += length;
     } else if (pit_is_int(each) && each < pit_from_int(100)) {
       next = write_two_digits((uint32_t)pit_to_int(each), next);
+    } else if (pit_is_int(each) && each < pit_from_int(1 << 16)) {
+      if (PIT_RARELY((room -= SMALL_WHOLE_DIGITS) < 0)) return NULL;
+      next = write_small_whole((uint32_t)pit_to_int(each), next);
     } else {
       uint8_t *start = next;
       if (!(next = write_other_piece(each, next, next + room))) return NULL;
@@ -76,42 +90,6 @@ PIT_INLINE uint8_t *write_pieces(const PitArray *items, const uint8_t *between, 
     }
   } while (piece != end);
   return next - between_length;
-}
-
-/* Gives the length, or zero unless each piece is an integer or a narrow text. It only measures if `first` is NULL. */
-PIT_WARM_RARE static uint32_t write_exactly(const PitArray *items, Value separator, uint8_t *first) {
-  const uint8_t *between = pit_narrow_characters(separator);
-  uint32_t length = 0;
-  for (const Value *piece = items->elements, *end = piece + pit_to_int(items->length); between && piece != end;) {
-    Value each = *piece++;
-    uint8_t digits[LONGEST_WHOLE];
-    const uint8_t *characters = pit_value_is_text(each) ? pit_narrow_characters(each) : NULL;
-    if (pit_is_int(each)) characters = digits;
-    if (!characters) return 0;
-    uint32_t count = pit_is_int(each) ? (uint32_t)(write_other_piece(each, digits, digits + sizeof digits) - digits)
-                                      : pit_text_length(each);
-    uint32_t gap = piece == end ? 0 : pit_text_length(separator);
-    if (first) pit_copy_bytes(pit_copy_bytes(first + length, characters, count), between, gap);
-    if ((length += count + gap) > PIT_INT_MAX) return 0;
-  }
-  return length;
-}
-
-__attribute__((noinline)) static Value join_any(Value elements, Value separator) {
-  Value builder = PIT_EMPTY_TEXT;
-  PIT_ROOTS(&elements, &separator, &builder);
-  uint32_t length = write_exactly(pit_items(elements), separator, NULL);
-  if (length) {
-    Value joined = pit_text_new(length, false);
-    write_exactly(pit_items(elements), separator, pit_flat_characters(joined));
-    return pit_text_finish(joined);
-  }
-  for (uint32_t i = 0, count = pit_array_length(elements); i < count; i++) {
-    if (i > 0) pit_builder_add_text(&builder, separator);
-    Value piece = pit_to_text(pit_array_elements(elements)[i]);
-    pit_builder_add_text(&builder, piece);
-  }
-  return pit_builder_finish(builder);
 }
 
 PIT_INLINE bool starts_long(const PitArray *items) {
@@ -131,12 +109,12 @@ __attribute__((noinline)) static Value concat_onto_first(Value pieces) {
 
 __attribute__((noinline)) static Value concat_slowly(Value pieces) {
   PIT_ROOTS(&pieces);
-  return pit_nursery_renew() ? pit_text_concat_all(pieces) : join_any(pieces, PIT_EMPTY_TEXT);
+  return pit_nursery_renew() ? pit_text_concat_all(pieces) : pit_join_any(pieces, PIT_EMPTY_TEXT);
 }
 
 __attribute__((noinline)) static Value join_slowly(Value elements, Value separator) {
   PIT_ROOTS(&elements, &separator);
-  return pit_nursery_renew() ? pit_join_plain(elements, separator) : join_any(elements, separator);
+  return pit_nursery_renew() ? pit_join_plain(elements, separator) : pit_join_any(elements, separator);
 }
 
 PIT_WARM_LONG Value pit_text_concat_all(Value pieces) {
@@ -157,16 +135,57 @@ PIT_WARM_LONG Value pit_join_plain(Value elements, Value separator) {
   const PitText *between = pit_to_pointer(separator);
   int32_t between_length = pit_to_int(between->length);
   if (PIT_RARELY(items->length <= pit_from_int(1) || !between_length)) return pit_text_concat_all(elements);
-  if (PIT_RARELY(between_length > PIT_LONGEST_QUICK_TEXT || between->hash & 1)) return join_any(elements, separator);
+  if (PIT_RARELY(between_length > PIT_LONGEST_QUICK_TEXT || between->hash & 1)) return pit_join_any(elements, separator);
   const uint8_t *end = write_pieces(items, between->characters, between_length);
   if (PIT_RARELY(!end)) return join_slowly(elements, separator);
   return pit_take_written_text((uint32_t)(end - pit_next_characters()));
 }
 
+/* Gives the end of the code points that it wrote, or NULL unless it is an integer or a flat text, and fits. */
+PIT_INLINE uint32_t *write_points(Value piece, uint32_t *next, const uint32_t *limit) {
+  uint8_t digits[PIT_LONGEST_WHOLE];
+  const PitText *text = pit_to_pointer(piece);
+  PitSpan span = {digits, 0, false};
+  if (PIT_RARELY(pit_is_int(piece))) {
+    span.length = (uint32_t)(write_other_piece(piece, digits, digits + sizeof digits) - digits);
+  } else if (!PIT_RARELY(piece <= PIT_LAST_CONSTANT || !pit_is_flat_text(piece))) {
+    span = (PitSpan){text->characters, pit_text_length(piece), text->hash & 1};
+  } else {
+    return NULL;
+  }
+  if (PIT_RARELY((intptr_t)span.length > limit - next)) return NULL;
+  for (uint32_t index = 0; index < span.length; index++) *next++ = pit_span_at(span, index);
+  return next;
+}
+
+PIT_INLINE bool may_be_wide(Value piece) { return pit_is_pointer(piece) && flat_of(piece)->hash & 1; }
+
+PIT_WARM_LONG Value pit_join_wide(Value elements, Value separator) {
+  const PitArray *items = pit_items(elements);
+  const Value *piece = items->elements, *end = piece + pit_to_int(items->length);
+  while (piece != end && !may_be_wide(*piece)) piece++;
+  if (items->length <= pit_from_int(1) || (piece == end && !may_be_wide(separator))) {
+    return separator == PIT_EMPTY_TEXT ? pit_text_concat_all(elements) : pit_join_plain(elements, separator);
+  }
+  if (PIT_RARELY(separator == PIT_EMPTY_TEXT && starts_long(items))) return concat_onto_first(elements);
+  if (PIT_RARELY(!pit_has_room_for_text(PIT_LONGEST_QUICK_TEXT))) return pit_join_any(elements, separator);
+  uint32_t *first = (void *)pit_next_characters(), *next = first;
+  piece = items->elements;
+  for (bool is_between = false; piece != end; is_between = !is_between && separator != PIT_EMPTY_TEXT) {
+    next = write_points(is_between ? separator : *piece++, next, first + PIT_LONGEST_QUICK_TEXT / 4);
+    if (PIT_RARELY(!next)) return pit_join_any(elements, separator);
+  }
+  uint32_t length = (uint32_t)(next - first);
+  Value joined = pit_take_narrow_text(4 * length);
+  flat_of(joined)->length = pit_from_int((int32_t)length);
+  flat_of(joined)->hash = 1;
+  return PIT_RARELY(length == 1) ? pit_text_finish(joined) : joined;
+}
+
 PIT_WARM_LONG Value pit_join_texts(Value elements, Value separator) {
   const PitArray *items = pit_items(elements);
   for (const Value *piece = items->elements, *end = piece + pit_to_int(items->length); piece != end; piece++) {
-    if (!pit_is_int(*piece) && !pit_value_is_text(*piece)) return join_any(elements, separator);
+    if (!pit_is_int(*piece) && !pit_value_is_text(*piece)) return pit_join_any(elements, separator);
   }
   return pit_join_plain(elements, separator);
 }

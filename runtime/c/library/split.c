@@ -71,9 +71,18 @@ PIT_INLINE Value array_of_pieces(uint8_t *top, const Value *first, const Value *
   return array;
 }
 
-/* Cuts a narrow text at a character in one pass, straight into the nursery. Null if there is too little room there.
+/* Whether the rest of a separator follows its first character. */
+PIT_INLINE bool is_completed(const uint8_t *rest, uint32_t count, const uint8_t *next, const uint8_t *end) {
+  while (count--) {
+    if (next == end || *next++ != *rest++) return false;
+  }
+  return true;
+}
+
+/* Cuts a narrow text in one pass, straight into the nursery. Null if there is too little room there.
  * Until their number is known, the pieces are noted downwards from the nursery's limit. */
-PIT_INLINE Value split_narrow(const uint8_t *next, uint32_t length, uint32_t separator) {
+PIT_INLINE Value split_narrow(const uint8_t *next, uint32_t length, uint32_t opener, const uint8_t *rest,
+                              uint32_t rest_length) {
   Value *first_note = (Value *)(uintptr_t)(pit_nursery.limit & -(uint32_t)sizeof(Value)), *note = first_note;
   const uint8_t *end = next + length;
   uint32_t most_bytes = sizeof(PitText) + length + sizeof(Value); /* of a piece */
@@ -82,7 +91,8 @@ PIT_INLINE Value split_narrow(const uint8_t *next, uint32_t length, uint32_t sep
     bool is_last = true;
     while (next != end) {
       uint32_t point = *next++;
-      if (PIT_RARELY(point == separator)) {
+      if (PIT_RARELY(point == opener) && is_completed(rest, rest_length, next, end)) {
+        next += rest_length;
         is_last = false;
         break;
       }
@@ -105,7 +115,15 @@ PIT_WARM_LONG static Value split_in_pieces(Value text, Value separator) {
   uint32_t point = pit_ascii_point(separator), length = pit_text_length(text);
   const uint8_t *characters = pit_narrow_characters(text);
   bool is_quick = point < 128 && characters && length <= PIT_LONGEST_QUICK_TEXT;
-  Value pieces = PIT_RARELY(!is_quick) ? PIT_NULL : split_narrow(characters, length, point);
+  Value pieces = PIT_RARELY(!is_quick) ? PIT_NULL : split_narrow(characters, length, point, NULL, 0);
+  return PIT_RARELY(pieces == PIT_NULL) ? split_any_at_text(text, separator) : pieces;
+}
+
+PIT_WARM_LONG Value pit_split_at_word(Value text, Value separator) {
+  const uint8_t *characters = pit_narrow_characters(text), *between = pit_narrow_characters(separator);
+  uint32_t length = pit_text_length(text), rest = pit_text_length(separator) - 1;
+  bool is_quick = between && rest < LONGEST_WORD && characters && length <= PIT_LONGEST_QUICK_TEXT;
+  Value pieces = PIT_RARELY(!is_quick) ? PIT_NULL : split_narrow(characters, length, *between, between + 1, rest);
   return PIT_RARELY(pieces == PIT_NULL) ? split_any_at_text(text, separator) : pieces;
 }
 

@@ -4,6 +4,8 @@
 
 #include "value.h"
 
+#define PIT_LONGEST_WHOLE 11 /* in characters, with its sign */
+
 /* Thumb has no long multiply, and calling the divider would put it into every program that prints. */
 PIT_INLINE uint32_t pit_tenth_of(uint32_t whole) {
   if (whole < 1u << 16) return whole * 52429 >> 19;

@@ -2,7 +2,7 @@
 
 from tests.streamline.claims.checks import Claim, hot_calls, hot_ops, lacks, replacing, skipping
 from toolchain.mcode import ops
-from toolchain.streamline import fold
+from toolchain.streamline import fold, stages
 from toolchain.streamline.loops import invariants
 from toolchain.streamline.specialise import context, fields_by_key, texts
 from toolchain.streamline.texts import chains, foreseen, lists, shared_appends
@@ -97,6 +97,12 @@ CLAIMS = {
         print(n)""",
         lacks("lower_text"),
         replacing(invariants, "_ON_TEXTS", ()),
+    ),
+    "a join of wide texts has a routine of its own": Claim(
+        """def name = text(array("なまえ"))
+        for (var i = 0; i < 99; i++) print(`${name} ${i}`, text([name, name], "、"))""",
+        lambda program: hot_ops(program)["join_wide"] == 2,
+        replacing(stages, "may_well_be_wide", lambda *_: False),
     ),
     "a join that is only looked up is never made, nor are its parts compared": Claim(
         """def KINDS = array("air earth fire ice iron mud salt water wood", " "), MIXES = {"air+ice": 1, "ice+salt": 2}

@@ -38,6 +38,7 @@ SEARCH_TEXT: Final = primitive("search_text", (ANY, ANY, ANY), INT | NULL, low=0
 JOIN_TEXTS: Final = primitive("join_texts", (ARRAY, TEXT), TEXT, READS | INSPECTS | ALLOCATES)
 # For an array of nothing but texts, integers, logicals and nulls.
 JOIN_PLAIN: Final = primitive("join_plain", (ARRAY, TEXT), TEXT, READS | ALLOCATES)
+JOIN_WIDE: Final = primitive("join_wide", (ARRAY, TEXT), TEXT, READS | ALLOCATES)  # if some are likely to be wide
 CONCAT_ALL: Final = primitive("text_concat_all", (ARRAY,), TEXT, READS | ALLOCATES)
 PIECE_OF: Final = primitive("piece_of", (TEXT, INT, INT), TEXT, ALLOCATES)  # a slice whose bounds are inside the text
 # A text is built from "" by adding pieces, and nothing else may look at it until it is finished.
@@ -45,6 +46,7 @@ ADD_PIECE: Final = primitive("add_piece", (TEXT, TEXT, INT, INT), TEXT, WRITES |
 BUILDER_FINISH: Final = primitive("builder_finish", (TEXT,), TEXT, WRITES)
 SPLIT_CHARACTERS: Final = primitive("split_characters", (TEXT,), ARRAY, ALLOCATES)
 SPLIT_AT_TEXT: Final = primitive("split_at_text", (TEXT, TEXT), ARRAY | NULL, ALLOCATES)  # null for an empty separator
+SPLIT_AT_WORD: Final = primitive("split_at_word", (TEXT, TEXT), ARRAY | NULL, ALLOCATES)  # quicker for a longer one
 SEARCH_ASCII: Final = primitive(
     "search_ascii", (TEXT, INT, INT), INT | NULL, low=0
 )  # a code point, from inside the text

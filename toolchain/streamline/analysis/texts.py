@@ -31,6 +31,10 @@ def is_ascii(origins: Origins, fact: Fact) -> bool:
     return not fact.origins & origins.of_kind[k.TEXT] & ~origins.ascii
 
 
+def may_well_be_wide(origins: Origins, fact: Fact) -> bool:
+    return origins.has_wide_literal and not is_ascii(origins, fact)
+
+
 def lengths_of(origins: Origins, fact: Fact) -> Fact:
     result = NOTHING
     for origin in origins.among(fact, k.TEXT):

@@ -11,7 +11,7 @@ from toolchain.mcode.ir import Value, constant
 from toolchain.mcode.primitives import tables, texts
 from toolchain.mcode.unchecked import TEXT_HASH_WORD, TEXT_LENGTH_WORD, VIEW_BUFFER_WORD, VIEW_START_WORD, Slot
 from toolchain.streamline.analysis.facts import ALL_BITS, LAST_ASCII, NOTHING, Fact
-from toolchain.streamline.analysis.texts import is_ascii, is_ascii_character, is_inside, lengths_of
+from toolchain.streamline.analysis.texts import is_ascii, is_ascii_character, is_inside, lengths_of, may_well_be_wide
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.specialise.context import Rule, Specialiser
 from toolchain.streamline.texts.characters import ascii_point_of
@@ -33,7 +33,7 @@ class Text:
         self.origins = context.origins.among(fact, k.TEXT)
         self.lengths = lengths_of(context.origins, fact)
         self.is_ascii = is_ascii(context.origins, fact)
-        self.has_wide_literal = not self.is_ascii and context.origins.has_wide_literal
+        self.has_wide_literal = may_well_be_wide(context.origins, fact)
         self.may_be_view = self.lengths.high > 1 and any(origin.in_heap for origin in self.origins)
 
     def length(self) -> Value:
@@ -239,9 +239,20 @@ def to_text(context: Specialiser, value: Value) -> Value | None:
 
 def join(context: Specialiser, value: Value) -> Value:
     arrays = context.origins.among(context.facts_of(value)[0], k.ARRAY)
-    if not any(array.contents.fact.kinds & ~_PLAIN for array in arrays):
-        has_separator = value.args[1].op is not ops.CONSTANT or value.args[1].aux
-        value.op, value.args = (texts.JOIN_PLAIN, value.args) if has_separator else (texts.CONCAT_ALL, value.args[:1])
+    if any(array.contents.fact.kinds & ~_PLAIN for array in arrays):
+        return context.keep(value)
+    if may_well_be_wide(context.origins, context.fact_of(value)):
+        value.op = texts.JOIN_WIDE
+    elif value.args[1].op is ops.CONSTANT and not value.args[1].aux:
+        value.op, value.args = texts.CONCAT_ALL, value.args[:1]
+    else:
+        value.op = texts.JOIN_PLAIN
+    return context.keep(value)
+
+
+def split(context: Specialiser, value: Value) -> Value:
+    if lengths_of(context.origins, context.facts_of(value)[1]).low > 1:
+        value.op = texts.SPLIT_AT_WORD
     return context.keep(value)
 
 
@@ -369,6 +380,7 @@ RULES: Final[dict[Op, Rule]] = {
     ops.TO_TEXT: to_text,
     ops.EQUAL: equal,
     texts.JOIN_TEXTS: join,
+    texts.SPLIT_AT_TEXT: split,
     texts.SLICE_TEXT: slice_text,
     texts.SEARCH_TEXT: search,
 }

@@ -1,14 +1,17 @@
 """Make a template, or any other sum of several texts, in one step. Its numbers are spelled straight into it.
 
+Even a sum of two takes that way if it may well be wide, as `text_concat` is quick only for narrow texts.
+
 Needs: specialised operations, weights, and the joins that append in place already chosen.  Keeps: SSA.
 """
 
+from collections.abc import Callable
 from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
-from toolchain.mcode.ir import Block, Function, Value
-from toolchain.mcode.primitives.texts import CONCAT_ALL, WHOLE_TO_TEXT
+from toolchain.mcode.ir import Block, Function, Value, constant
+from toolchain.mcode.primitives.texts import CONCAT_ALL, JOIN_WIDE, WHOLE_TO_TEXT
 from toolchain.streamline.edit import count_uses, homes_in
 
 _LEAST_RUNS: Final = 8.0
@@ -16,7 +19,7 @@ _MOST_PARTS: Final = 16  # they are all kept until the end
 _STEPS: Final = (ops.TEXT_CONCAT, WHOLE_TO_TEXT)
 
 
-def join_chains(function: Function) -> None:
+def join_chains(function: Function, is_wide: Callable[[Value], bool]) -> None:
     sums = [
         value
         for block in function.blocks
@@ -29,7 +32,7 @@ def join_chains(function: Function) -> None:
     chains = _Chains(function)
     for last in reversed(sums):
         if last not in chains.absorbed:
-            chains.join(last)
+            chains.join(last, is_wide(last))
     for block in dict.fromkeys(map(chains.homes.__getitem__, chains.absorbed)):
         block.body = [value for value in block.body if value not in chains.absorbed]
 
@@ -41,7 +44,7 @@ class _Chains:
         self.loops = function.dominators().loops()
         self.absorbed: dict[Value, None] = {}
 
-    def join(self, last: Value) -> None:
+    def join(self, last: Value, is_wide: bool) -> None:
         home = self.homes[last]
         parts, steps = list(last.args), []
         position = 0
@@ -53,10 +56,11 @@ class _Chains:
                 position += 1
         for merge in (part for part in parts if part.op is ops.PHI and self.uses[part] == 1):
             steps += self._leave_unspelled(merge)
-        if steps:
+        if steps or is_wide:
             array = Value(ops.NEW_ARRAY, parts, site=last.site)
             home.body.insert(home.body.index(last), array)
-            last.op, last.args, last.aux = CONCAT_ALL, [array], None
+            last.op, last.args = (JOIN_WIDE, [array, constant("")]) if is_wide else (CONCAT_ALL, [array])
+            last.aux = None
             self.absorbed |= dict.fromkeys(steps)
 
     def _leave_unspelled(self, merge: Value) -> list[Value]:
