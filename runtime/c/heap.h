@@ -25,8 +25,8 @@ Value pit_allocate(uint32_t bytes);
 
 /* For quick paths that root nothing: while the nursery has room, taking some of it moves no object. */
 PIT_INLINE bool pit_nursery_has(uint32_t bytes) { return pit_nursery.top + bytes <= pit_nursery.limit; }
-/* For one that found too little: collects now if it soon must, and tells whether that made room for any quick text. */
-bool pit_nursery_renew(void);
+/* For one that may have found too little: collects now if it soon must, and tells whether that made so much room. */
+bool pit_nursery_renew(uint32_t bytes);
 PIT_INLINE void *pit_nursery_next(void) { return (void *)(uintptr_t)pit_nursery.top; }
 PIT_INLINE Value pit_nursery_take(uint32_t bytes) {
   uint32_t top = pit_nursery.top;

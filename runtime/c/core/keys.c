@@ -117,13 +117,21 @@ PIT_WARM_LONG Value pit_gained_keys(Value record) {
   return pit_take_array((uint32_t)(list_late_keys(order, shape, first + early) - first));
 }
 
+/* Enough for an array of a table's keys, which take half as much as its entries. */
+PIT_INLINE uint32_t room_for_keys(const PitKeyTable *table) { return (uint32_t)table->end / 2 + sizeof(PitArray); }
+
+__attribute__((noinline)) static Value list_keys_slowly(Value record, uint32_t bytes) {
+  PIT_ROOTS(&record);
+  return bytes < PIT_LARGE_OBJECT_BYTES && pit_nursery_renew(bytes) ? pit_stored_keys(record) : list_any_keys(record);
+}
+
 PIT_WARM static Value list_keys_with_table(Value record, const PitKeyTable *table) {
   const PitShape *shape = (const PitShape *)(uintptr_t)table->shape;
   uint32_t early = pit_early_count(shape);
-  uint32_t most_bytes = (uint32_t)table->end / 2 + sizeof(PitArray) + early * sizeof(Value);
+  uint32_t most_bytes = room_for_keys(table) + early * sizeof(Value);
   bool is_simple = !pit_order_words(shape) && !(early && shape->flags & PIT_HAS_RANKS);
   if (PIT_RARELY(!is_simple || most_bytes >= PIT_LARGE_OBJECT_BYTES || !pit_nursery_has(most_bytes))) {
-    return list_any_keys(record);
+    return list_keys_slowly(record, most_bytes);
   }
   Value *first = next_elements(), *next = first;
   for (uint32_t position = 0; position < early; position++) {
@@ -152,6 +160,9 @@ PIT_WARM static Value spell_numerals(Value keys) {
 }
 
 __attribute__((noinline)) static Value list_dictionary_slowly(Value record, Value spells) {
+  PIT_ROOTS(&record);
+  uint32_t bytes = pit_record_table(record) ? room_for_keys(pit_record_table(record)) : sizeof(PitArray);
+  if (bytes < PIT_LARGE_OBJECT_BYTES && pit_nursery_renew(bytes)) return pit_dictionary_keys(record, spells);
   Value keys = list_any_keys(record);
   return spells == PIT_TRUE ? spell_numerals(keys) : keys;
 }
@@ -162,7 +173,7 @@ PIT_WARM_LONG Value pit_dictionary_keys(Value record, Value spells) {
   if (header & 1) {
     const PitKeyTable *table = pit_sure_table(header);
     uint32_t end = (uint32_t)table->end;
-    if (PIT_RARELY(end >= PIT_LARGE_OBJECT_BYTES || !pit_nursery_has(end))) {
+    if (PIT_RARELY(room_for_keys(table) >= PIT_LARGE_OBJECT_BYTES || !pit_nursery_has(room_for_keys(table)))) {
       return list_dictionary_slowly(record, spells);
     }
     for (const PitTableEntry *entry = pit_table_entries(table); (uintptr_t)entry - (uintptr_t)table < end; entry++) {

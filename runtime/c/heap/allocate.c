@@ -5,7 +5,6 @@
 #define LEAST_SLICE_WORK 512
 /* About a third of a frame. */
 #define MOST_SLICE_WORK 4096
-#define RENEWED_BYTES 512
 
 typedef enum { FINISH_CYCLE, WHOLE_CYCLE, COMPACT, SQUEEZE_EVERY_HEAP, GIVE_UP } Effort;
 
@@ -134,11 +133,11 @@ static void pass_stop(PitHeap *heap, uint32_t bytes) {
   pit_record_pause(started);
 }
 
-bool pit_nursery_renew(void) {
+bool pit_nursery_renew(uint32_t bytes) {
   PitHeap *heap = pit_current.heap;
-  if (pit_monitor || heap->nursery.bytes < 8 * RENEWED_BYTES || pit_nursery_has(RENEWED_BYTES)) return false;
-  pass_stop(heap, RENEWED_BYTES);
-  return pit_nursery_has(RENEWED_BYTES);
+  if (pit_monitor || bytes > heap->nursery.bytes / 8 || pit_nursery_has(bytes)) return false;
+  pass_stop(heap, bytes);
+  return pit_nursery_has(bytes);
 }
 
 Value pit_allocate_slowly(uint32_t bytes) {

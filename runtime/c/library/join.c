@@ -5,6 +5,7 @@
 #include "numbers/digits.h"
 
 #define SMALL_WHOLE_DIGITS 5
+#define ROOM_FOR_ANY PIT_TEXT_BYTES(PIT_LONGEST_QUICK_TEXT)
 #define OVERRUN_BYTES 4
 #define MOST_TEMPLATE_PARTS 16
 
@@ -109,12 +110,12 @@ __attribute__((noinline)) static Value concat_onto_first(Value pieces) {
 
 __attribute__((noinline)) static Value concat_slowly(Value pieces) {
   PIT_ROOTS(&pieces);
-  return pit_nursery_renew() ? pit_text_concat_all(pieces) : pit_join_any(pieces, PIT_EMPTY_TEXT);
+  return pit_nursery_renew(ROOM_FOR_ANY) ? pit_text_concat_all(pieces) : pit_join_any(pieces, PIT_EMPTY_TEXT);
 }
 
 __attribute__((noinline)) static Value join_slowly(Value elements, Value separator) {
   PIT_ROOTS(&elements, &separator);
-  return pit_nursery_renew() ? pit_join_plain(elements, separator) : pit_join_any(elements, separator);
+  return pit_nursery_renew(ROOM_FOR_ANY) ? pit_join_plain(elements, separator) : pit_join_any(elements, separator);
 }
 
 PIT_WARM_LONG Value pit_text_concat_all(Value pieces) {

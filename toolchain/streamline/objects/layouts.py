@@ -24,6 +24,7 @@ from toolchain.streamline.objects.families import Family, find_families, is_made
 MOST_TESTS: Final = 16  # of shapes, at one use
 _MOST_RESERVED: Final = 16
 _MOST_IN_ORDER: Final = 6  # late fields, where many such records may be kept, or a table is needed as well
+_MOST_FILLED: Final = 24  # for what `record(keys)` makes, which would otherwise always have a table
 _MOST_IN_COPIES: Final = 12  # the same, if that spares each copy a table: the smallest takes as many words
 _MOST_LISTED_WORDS: Final = 128  # so that a field's position, doubled, fits in a byte
 _MOST_SHARED: Final = 16  # fields, for records that meet at a computed key to have them all
@@ -53,6 +54,8 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
             gained = [key for key in origin.written if key not in shape.keys and not is_dictionary]
             is_costly = origin.bit & held or origin.contents.fact.kinds or len(gained) > MOST_NAMED_KEYS
             most = _MOST_IN_ORDER if origin.marks & _ORDER_SHOWS else _MOST_RESERVED
+            if origin.maker.site and origin.maker.site.is_library and not shape.keys and len(gained) <= _MOST_FILLED:
+                most = _MOST_FILLED
             most = most if is_costly and origin.maker not in made_rarely else MOST_NAMED_KEYS
             free[origin] = [*shape.keys, *gained[:most]]
     varied = _varied(solver)
