@@ -4,17 +4,27 @@
 #include "core/text_parts.h"
 #include "numbers/digits.h"
 
-__attribute__((noinline)) static PitSpan spell_whole(Value whole, uint8_t *digits) {
-  return (PitSpan){digits, (uint32_t)(pit_write_signed(digits, pit_to_int(whole)) - digits), false};
+#define LEAST_COPIED_AT_ONCE 8 /* bytes */
+
+/* It has no characters for anything but an integer or a text. */
+__attribute__((noinline)) static PitSpan span_of_other(Value piece, uint8_t *digits) {
+  if (!pit_is_int(piece)) return pit_value_is_text(piece) ? pit_span_of(piece) : (PitSpan){NULL, 0, false};
+  return (PitSpan){digits, (uint32_t)(pit_write_signed(digits, pit_to_int(piece)) - digits), false};
+}
+
+PIT_INLINE PitSpan span_of_piece(Value piece, uint8_t *digits) {
+  if (PIT_RARELY(!pit_is_pointer(piece) || !pit_is_flat_text(piece))) return span_of_other(piece, digits);
+  return (PitSpan){flat_of(piece)->characters, pit_text_length(piece), flat_of(piece)->hash & 1};
 }
 
 PIT_INLINE uint8_t *write_span(uint8_t *next, PitSpan span, bool wide) {
-  uint32_t *points = (void *)next;
-  if (wide && !span.wide) {
-    for (const uint8_t *end = span.characters + span.length; span.characters != end;) *points++ = *span.characters++;
+  if (PIT_RARELY(wide && !span.wide)) {
+    uint32_t *points = (void *)next;
+    for (uint32_t index = 0; index < span.length; index++) *points++ = span.characters[index];
     return (uint8_t *)points;
   }
   uint32_t bytes = bytes_for(span.length, wide);
+  if (bytes < LEAST_COPIED_AT_ONCE) return pit_copy_bytes(next, span.characters, bytes);
   return (uint8_t *)memcpy(next, span.characters, bytes) + bytes;
 }
 
@@ -30,26 +40,24 @@ __attribute__((noinline)) static Value join_in_builder(Value elements, Value sep
 }
 
 /* It goes through the pieces twice: to measure them, then to write them. */
-PIT_WARM_RARE Value pit_join_any(Value elements, Value separator) {
+PIT_QUICK Value pit_join_any(Value elements, Value separator) {
+  uint8_t digits[PIT_LONGEST_WHOLE];
+  uint32_t count = pit_array_length(elements), length = 0, gap = pit_text_length(separator);
+  bool wide = count > 1 && pit_span_of(separator).wide;
+  for (const Value *piece = pit_array_elements(elements), *end = piece + count; piece != end; piece++) {
+    PitSpan span = span_of_piece(*piece, digits);
+    length += span.length + gap;
+    wide |= span.wide;
+    if (PIT_RARELY(!span.characters || length > PIT_INT_MAX)) return join_in_builder(elements, separator);
+  }
+  if (length <= gap) return PIT_EMPTY_TEXT;
   PIT_ROOTS(&elements, &separator);
-  uint32_t count = pit_array_length(elements), length = 0;
-  bool wide = false;
-  Value joined = PIT_NULL;
-  for (uint8_t *next = NULL, digits[PIT_LONGEST_WHOLE];; next = pit_flat_characters(joined)) {
-    const Value *pieces = pit_array_elements(elements);
-    for (uint32_t place = 0; place + 1 < 2 * count; place += separator == PIT_EMPTY_TEXT ? 2 : 1) {
-      Value each = place % 2 ? separator : pieces[place / 2];
-      if (!next && !pit_is_int(each) && !pit_value_is_text(each)) return join_in_builder(elements, separator);
-      PitSpan span = pit_is_int(each) ? spell_whole(each, digits) : pit_text_span(each);
-      if (next) {
-        next = write_span(next, span, wide);
-      } else if ((length += span.length) > PIT_INT_MAX) {
-        return join_in_builder(elements, separator);
-      }
-      wide |= span.wide;
-    }
-    if (next) return length == 1 ? pit_text_finish(joined) : joined;
-    if (!length) return PIT_EMPTY_TEXT;
-    joined = pit_text_new(length, wide);
+  Value joined = pit_text_new(length - gap, wide);
+  PitSpan between = pit_span_of(separator);
+  uint8_t *next = pit_flat_characters(joined);
+  for (const Value *piece = pit_array_elements(elements), *end = piece + count;;) {
+    next = write_span(next, span_of_piece(*piece, digits), wide);
+    if (++piece == end) return pit_text_finish(joined);
+    next = write_span(next, between, wide);
   }
 }
