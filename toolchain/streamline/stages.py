@@ -49,6 +49,7 @@ from toolchain.streamline.sharing.memory import Memory
 from toolchain.streamline.sharing.redundancy import remove_redundancy
 from toolchain.streamline.snapshot import Snapshot
 from toolchain.streamline.specialise import specialise_function
+from toolchain.streamline.specialise.constant_lists import ConstantLists
 from toolchain.streamline.specialise.context import Knowledge
 from toolchain.streamline.texts.chains import join_chains
 from toolchain.streamline.texts.foreseen import Allowance, foresee_texts
@@ -283,7 +284,7 @@ class Round:
             choose_layouts(self.solver),
             self.memory,
             self.for_interpreter,
-            {},
+            ConstantLists(),
             appends,
             {},
             find_scratch_dictionaries(self.solver),

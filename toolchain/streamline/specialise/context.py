@@ -7,7 +7,7 @@ from typing import Any, Final, NamedTuple
 from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Constant, Shape, StaticArray
+from toolchain.mcode.constants import Shape
 from toolchain.mcode.effects import CALLS, Op
 from toolchain.mcode.ir import Block, Function, Remark, Value, constant
 from toolchain.streamline.analysis.facts import Fact
@@ -20,6 +20,7 @@ from toolchain.streamline.fold import Folder
 from toolchain.streamline.nulls import REQUIRE
 from toolchain.streamline.sharing import memory as places
 from toolchain.streamline.sharing.memory import Callees, Memory
+from toolchain.streamline.specialise.constant_lists import ConstantLists
 from toolchain.streamline.specialise.sums import Trees
 from toolchain.streamline.specialise.walks import Walk, find_walks
 from toolchain.streamline.texts.shared_appends import SharedAppends
@@ -33,7 +34,7 @@ class Knowledge(NamedTuple):
     layouts: dict[Origin, Shape]
     memory: Memory
     for_interpreter: bool  # there a generic operation is one dispatch, and its guards would be several
-    key_lists: dict[tuple[Constant, ...], StaticArray]  # made for computed keys, one of each
+    lists: ConstantLists
     appends: SharedAppends
     field_plans: dict[tuple[object, ...], Any]  # by key and origins
     scratch_dictionaries: set[Value]

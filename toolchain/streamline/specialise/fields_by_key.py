@@ -12,7 +12,7 @@ from toolchain.layout import encoding
 from toolchain.layout.encoding import PLAIN_HASH, text_hash
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Bits, Constant, Shape, StaticArray, StaticRecord, kind_of
+from toolchain.mcode.constants import Bits, Constant, Shape, StaticRecord, kind_of
 from toolchain.mcode.ir import Value, constant
 from toolchain.mcode.primitives import tables
 from toolchain.mcode.unchecked import ELEMENTS_WORD, TEXT_HASH_WORD, Slot
@@ -186,5 +186,5 @@ class FieldsByKey:
             spelled = "".join(chr(_byte_of(entry)) for entry in table)
             return self.context.emit(unchecked.TABLE_BYTE, [constant(spelled), *index.args], kinds=kinds)
         slot = Slot(ELEMENTS_WORD, 0, used_bytes=int(are_bytes))
-        shared = self.context.knowledge.key_lists.setdefault(tuple(table), StaticArray(table))
+        shared = self.context.knowledge.lists.of(table)
         return self.context.emit(unchecked.LOAD_ELEMENT, [constant(shared), index], slot, kinds)

@@ -9,7 +9,7 @@ from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Bits, Marker, Shape, StaticArray, StaticRecord
+from toolchain.mcode.constants import Bits, Marker, Shape, StaticRecord
 from toolchain.mcode.ir import Block, Value, constant
 from toolchain.mcode.primitives import tables
 from toolchain.mcode.unchecked import Slot
@@ -208,7 +208,7 @@ def _get_by_position(context: Specialiser, read: Value) -> Value | None:
 def key_in_walk(context: Specialiser, walk: Walk, read: Value) -> Value | None:
     no_list = context.giving_null()
     context.require_not_null(no_list, read.args[0], context.facts_of(read)[0])
-    key = walk.emit_key(context, read.args[1], context.knowledge.key_lists)
+    key = walk.emit_key(context, read.args[1], context.knowledge.lists)
     return no_list.join(context.describe(key, context.fact_of(read)))
 
 
@@ -309,8 +309,7 @@ def list_keys(context: Specialiser, value: Value) -> Value | None:
     if not origins or not context.guards_pay or context.origins.made_by(value, k.ARRAY).marks & (CHANGED | COMPARED):
         return context.generic(value)
 
-    def list_of(keys: tuple[str, ...]) -> StaticArray:
-        return context.knowledge.key_lists.setdefault(keys, StaticArray(list(keys)))
+    list_of = context.knowledge.lists.of
 
     def listed(keys: tuple[str, ...], _: list[Origin]) -> Value:
         return constant(list_of(keys))

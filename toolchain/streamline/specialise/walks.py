@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops, unchecked
-from toolchain.mcode.constants import Constant, Shape, StaticArray
+from toolchain.mcode.constants import Shape
 from toolchain.mcode.ir import Function, Value, constant
 from toolchain.mcode.primitives import tables
 from toolchain.mcode.unchecked import Slot
@@ -18,6 +18,7 @@ from toolchain.streamline.analysis.origins import CHANGED, DELETED, ESCAPED, Ori
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Rewriter, find_uses, homes_in, is_null, merges_with_null
 from toolchain.streamline.nulls import REQUIRE
+from toolchain.streamline.specialise.constant_lists import ConstantLists
 
 
 class Walk(NamedTuple):
@@ -48,10 +49,10 @@ class Walk(NamedTuple):
             return rewriter.emit(tables.ENTRY_AT, [self.record, position])
         return rewriter.emit(unchecked.LATE_KEY_AT, [self.record, position], self.layout)
 
-    def emit_key(self, rewriter: Rewriter, position: Value, lists: dict[tuple[Constant, ...], StaticArray]) -> Value:
+    def emit_key(self, rewriter: Rewriter, position: Value, lists: ConstantLists) -> Value:
         place, keys = self.emit_place(rewriter, position), self.fields
         if self.layout and keys:
-            names = constant(lists.setdefault(keys, StaticArray(list(keys))))
+            names = constant(lists.of(keys))
             by_word = Slot(unchecked.ELEMENTS_WORD - self.layout.word_of(keys[0]), 0)
             return rewriter.emit(unchecked.LOAD_ELEMENT, [names, place], by_word)
         stored = rewriter.emit(unchecked.LOAD_ENTRY_KEY, [place])
