@@ -17,6 +17,12 @@ _MOST: Final = 1e12
 _UNLIKELY: Final = 0.3
 _SKIPPED: Final = 0.4
 _MANY_WAYS: Final = 5
+_BUSY_RUNS: Final = 8.0
+
+
+def is_busy(function: Function, block: Block) -> bool:
+    """Whether it runs often enough to be worth more code."""
+    return not block.cold and function.weight * block.weight >= _BUSY_RUNS
 
 
 def estimate_weights(solver: Solver) -> set[Block]:

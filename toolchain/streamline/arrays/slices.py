@@ -18,8 +18,8 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Rewriter, Use, blocks_after, find_uses, homes_in, is_null, new_phi
 from toolchain.streamline.forwarding import may_change
 from toolchain.streamline.tidy import tidy
+from toolchain.streamline.weights import is_busy
 
-_LEAST_RUNS: Final = 8.0
 _MOST_MERGED: Final = 8
 _MAKERS: Final = (*ops.ARRAY_MAKERS, *ops.ARRAY_COPIES)
 _KEEP_NO_RECEIVER: Final = (
@@ -38,7 +38,7 @@ def skip_slices(solver: Solver, function: Function) -> None:
     busy = [
         value
         for block in function.blocks
-        if not block.cold and function.weight * block.weight >= _LEAST_RUNS
+        if is_busy(function, block)
         for value in block.body
         if value.op in (ops.COPY_RANGE, ops.CONCATENATE)
     ]

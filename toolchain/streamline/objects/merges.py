@@ -5,7 +5,6 @@ Needs: facts, weights.  Keeps: SSA.  Breaks: facts.
 """
 
 from functools import partial
-from typing import Final
 
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Value, constant
@@ -14,8 +13,7 @@ from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import live_points
 from toolchain.streamline.edit import Rewriter
 from toolchain.streamline.tidy import tidy
-
-_LEAST_RUNS: Final = 8.0
+from toolchain.streamline.weights import is_busy
 
 
 def write_merges_as_loops(solver: Solver) -> bool:
@@ -23,7 +21,7 @@ def write_merges_as_loops(solver: Solver) -> bool:
     merges = {
         point.value: point.function
         for point in live_points(solver)
-        if point.value.op is ops.MERGE_RECORDS and point.runs >= _LEAST_RUNS and not point.block.cold
+        if point.value.op is ops.MERGE_RECORDS and is_busy(point.function, point.block)
         if not plain_shapes(solver, solver.nodes[point.value])
     }
     for function in dict.fromkeys(merges.values()):

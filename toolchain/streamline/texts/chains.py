@@ -13,8 +13,8 @@ from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value, constant
 from toolchain.mcode.primitives.texts import CONCAT_ALL, JOIN_WIDE, WHOLE_TO_TEXT
 from toolchain.streamline.edit import count_uses, homes_in
+from toolchain.streamline.weights import is_busy
 
-_LEAST_RUNS: Final = 8.0
 _MOST_PARTS: Final = 16  # they are all kept until the end
 _STEPS: Final = (ops.TEXT_CONCAT, WHOLE_TO_TEXT)
 
@@ -23,7 +23,7 @@ def join_chains(function: Function, is_wide: Callable[[Value], bool]) -> None:
     sums = [
         value
         for block in function.blocks
-        if not block.cold and function.weight * block.weight >= _LEAST_RUNS
+        if is_busy(function, block)
         for value in block.body
         if value.op is ops.TEXT_CONCAT
     ]

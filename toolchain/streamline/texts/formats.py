@@ -17,8 +17,8 @@ from toolchain.streamline.analysis.survey import live_points
 from toolchain.streamline.edit import Fallback
 from toolchain.streamline.texts.choices import Chooser, literals_in
 from toolchain.streamline.tidy import tidy
+from toolchain.streamline.weights import is_busy
 
-_LEAST_RUNS: Final = 8.0
 _MOST_GAPS: Final = 6
 _GAP: Final = re.compile(r"\{([^{}]*)\}")
 _POSITION: Final = re.compile(r"[0-9]{1,4}")
@@ -33,10 +33,9 @@ class _Forms(NamedTuple):
 def write_out_formats(solver: Solver) -> bool:
     """Tells whether it changed anything."""
     chosen: dict[Function, dict[Value, _Forms]] = {}
-    for point in live_points(solver):
-        is_busy = not point.block.cold and point.runs >= _LEAST_RUNS
-        if is_busy and intrinsic_called(point.value) == "format" and (forms := _forms_for(solver, point.value)):
-            chosen.setdefault(point.function, {})[point.value] = forms
+    for function, block, value in live_points(solver):
+        if is_busy(function, block) and intrinsic_called(value) == "format" and (forms := _forms_for(solver, value)):
+            chosen.setdefault(function, {})[value] = forms
     for function, calls in chosen.items():
         code = Chooser(function)
         code.rewrite(partial(_rewrite, code, calls))

@@ -23,8 +23,8 @@ from toolchain.streamline.analysis.survey import live_points
 from toolchain.streamline.analysis.texts import patterns_in
 from toolchain.streamline.edit import Rewriter, is_null, new_phi
 from toolchain.streamline.tidy import tidy
+from toolchain.streamline.weights import is_busy
 
-_LEAST_RUNS: Final = 8.0
 _MOST_CHOICES: Final = 6  # of patterns, at one use
 _MOST_WASTED: Final = 32  # characters that a failed attempt may read, if another is to follow it
 _MOST_RETRIES: Final = 3  # one inside another: of the start, and of runs that give characters back
@@ -37,8 +37,7 @@ def compile_patterns(solver: Solver) -> bool:
     chosen: dict[Function, dict[Value, list[StaticPattern]]] = {}
     for point in live_points(solver):
         value = point.value
-        is_hot = not point.block.cold and point.runs >= _LEAST_RUNS
-        if value.op is NAME_GROUPS or (value.op is MATCH_PATTERN and is_hot):
+        if value.op is NAME_GROUPS or (value.op is MATCH_PATTERN and is_busy(point.function, point.block)):
             _, pattern, *bounds = (arg.fact for arg in solver.nodes[value].args)
             known = patterns_in(solver.origins, pattern) or []
             is_simple = not bounds or (bounds[1].kinds == k.NULL and all(path_of(each.tree) for each in known))

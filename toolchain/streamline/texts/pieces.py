@@ -17,8 +17,8 @@ from toolchain.streamline.edit import Fallback, Rewriter, Use, find_uses, new_ph
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.texts.characters import is_text_or_null, point_of
 from toolchain.streamline.tidy import tidy
+from toolchain.streamline.weights import is_busy
 
-_LEAST_RUNS: Final = 8.0
 _MOST_READS: Final = 32.0  # for each slice, as each costs a test more
 _MOST_REPLACED: Final = 4
 
@@ -35,7 +35,7 @@ def skip_pieces(function: Function) -> None:
     made = [
         (block, value)
         for block in function.blocks
-        if not block.cold and function.weight * block.weight >= _LEAST_RUNS
+        if is_busy(function, block)
         for value in block.body
         if value.op in (SLICE_TEXT, PIECE_OF, SPLIT_CHARACTERS)
     ]

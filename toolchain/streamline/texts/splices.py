@@ -14,8 +14,8 @@ from toolchain.mcode.primitives.texts import SLICE_TEXT, SPLICE_TEXT
 from toolchain.streamline.edit import Fallback, Rewriter, count_uses
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.tidy import tidy
+from toolchain.streamline.weights import is_busy
 
-_LEAST_RUNS: Final = 8.0
 _MOST_GAPS: Final = 2
 _FARTHEST: Final = 40  # operations, from the first sum to the last
 
@@ -33,7 +33,7 @@ class _Splice(NamedTuple):
 
 
 def splice_texts(function: Function) -> None:
-    busy = [block for block in function.blocks if not block.cold and function.weight * block.weight >= _LEAST_RUNS]
+    busy = [block for block in function.blocks if is_busy(function, block)]
     if sum(value.op is SLICE_TEXT for block in busy for value in block.body) < 2:
         return
     uses = count_uses(function)
