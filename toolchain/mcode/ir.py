@@ -155,12 +155,12 @@ class Function:
 class Global:
     """A variable of a file that its functions use. It is null until first stored."""
 
-    __slots__ = ("is_declared", "kinds", "name", "owner")
+    __slots__ = ("is_reassigned", "kinds", "name", "owner")
 
     def __init__(self, name: str, owner: Function | None) -> None:
         self.name = name
         self.owner = owner  # the body of the file that declares it; None if it is never read before it is stored
-        self.is_declared = True  # one of its stores runs just once, before the others
+        self.is_reassigned = False  # it has a store besides its declaration, which runs just once
         self.kinds = kinds.UNKNOWN
 
 

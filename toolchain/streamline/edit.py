@@ -48,6 +48,10 @@ class Use(NamedTuple):
     block: Block  # for a phi's operand, the predecessor
     user: Value | None  # None for the block's control
 
+    def position(self) -> int:
+        """In its block. A phi takes its operand as the block is left."""
+        return self.block.body.index(self.user) if self.user and self.user.op is not ops.PHI else len(self.block.body)
+
 
 def find_uses(function: Function) -> defaultdict[Value, list[Use]]:
     uses: defaultdict[Value, list[Use]] = defaultdict(list)

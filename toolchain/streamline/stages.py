@@ -129,8 +129,6 @@ class Round:
         unseen = unseen_nulls(self.solver, self.once)
         for block in self.once if unseen else ():
             block.body = [value for value in block.body if value not in unseen]
-        for store in unseen:
-            store.aux.is_declared = False
 
     def find_pairs(self) -> None:
         self.pairs = find_pairs(self.solver)

@@ -129,7 +129,7 @@ class Expressions(Calls):
             self.emit(member.setter, [*member.operands, value], member.site)
         else:
             assert isinstance(target, tree.Name) and target.variable
-            self.write(target.variable, value, target.start)
+            self.reassign(target.variable, value, target.start)
         return value
 
     # Arrays and records.

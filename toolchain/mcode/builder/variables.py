@@ -44,6 +44,11 @@ class Variables(Flow):
         else:
             self.emit(ops.STORE_CELL, [self.captured(variable), value])
 
+    def reassign(self, variable: Variable, value: Value, offset: int) -> None:
+        if variable.storage is Storage.GLOBAL:
+            self.actor.globals[variable].is_reassigned = True
+        self.write(variable, value, offset)
+
     def captured(self, variable: Variable) -> Value:
         """What a function that captures the variable holds: its value, or its cell."""
         is_cell = variable.storage is Storage.CELL

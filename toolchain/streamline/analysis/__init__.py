@@ -20,7 +20,7 @@ def infer(program: Program) -> Solver:
     stores = Counter(
         value.aux for function in program.functions for value in function.values() if value.op is ops.STORE_GLOBAL
     )
-    solver.constant_globals = {variable for variable, count in stores.items() if count == 1 and variable.is_declared}
+    solver.constant_globals = {each for each, count in stores.items() if count == 1 and not each.is_reassigned}
     for actor in program.actors:
         solver.enter(actor.main, [solver.origins.of_constant(actor.main.static), facts.NULL])
     solver.solve()

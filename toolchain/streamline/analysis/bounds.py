@@ -30,9 +30,9 @@ def in_bounds(solver: Solver, access: Node, kind: int = k.ARRAY) -> bool:
 
 
 def is_sure_element(solver: Solver, read: Value) -> bool:
-    """Whether it is a read that inference saw, and that finds an element if it reads an array."""
+    """Whether it is a read that inference saw, and that is sure to find an element of an array."""
     node = solver.nodes.get(read) if read.op is ops.GET_INDEX else None
-    return bool(node and node.args[1].fact.kinds == k.INT and in_bounds(solver, node))
+    return bool(node and [arg.fact.kinds for arg in node.args] == [k.ARRAY, k.INT] and in_bounds(solver, node))
 
 
 class _Search:

@@ -34,11 +34,16 @@ def plain_shapes(solver: Solver, node: Node) -> list[list[Shape]] | None:
     return shapes if cases <= _MOST_CASES else None
 
 
-def _is_plain(solver: Solver, source: Origin) -> bool:
-    loses_keys = source.in_heap and (solver.marks_of(source) & marks.DELETED or source.deleted)
-    if source.shape is None or len(source.shape.keys) > _MOST_FIELDS or loses_keys:
+def keeps_its_shape(solver: Solver, origin: Origin) -> bool:
+    """Whether its records always have just the keys of its shape. A copy may not, though it is never changed."""
+    loses_keys = origin.in_heap and (solver.marks_of(origin) & marks.DELETED or origin.deleted)
+    if origin.shape is None or loses_keys:
         return False
-    return not solver.read(source.contents).kinds and all(map(source.always_has, source.written))
+    return not solver.read(origin.contents).kinds and all(map(origin.always_has, origin.written))
+
+
+def _is_plain(solver: Solver, source: Origin) -> bool:
+    return keeps_its_shape(solver, source) and source.shape is not None and len(source.shape.keys) <= _MOST_FIELDS
 
 
 def merged_shape(first: Shape, *others: Shape) -> Shape:

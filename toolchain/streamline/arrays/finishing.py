@@ -37,11 +37,6 @@ def _hands_on(user: Value | None, array: Value) -> bool:
     return not user or user.op not in _LOOKS
 
 
-def _position(use: Use) -> int:
-    """In its block."""
-    return use.block.body.index(use.user) if use.user and use.user.op is not ops.PHI else len(use.block.body)
-
-
 def _finish(dominators: Dominators[Block], array: Value, home: Block, uses: list[Use]) -> bool:
     handed = [use for use in uses if _hands_on(use.user, array)]
     if not handed:
@@ -52,10 +47,10 @@ def _finish(dominators: Dominators[Block], array: Value, home: Block, uses: list
         if block is home:
             return False
         block = dominators.parent[block]
-    position = min((_position(use) for use in handed if use.block is block), default=len(block.body))
+    position = min((use.position() for use in handed if use.block is block), default=len(block.body))
     later = []
     for use in uses:
-        if _position(use) >= position if use.block is block else dominators.dominates(block, use.block):
+        if use.position() >= position if use.block is block else dominators.dominates(block, use.block):
             later.append(use)
         elif dominators.position[use.block] > dominators.position[block] and use.block in blocks_after(block, home):
             return False

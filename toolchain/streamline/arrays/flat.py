@@ -15,7 +15,7 @@ from toolchain.mcode.ir import Function, KindTest, Value, constant
 from toolchain.streamline.analysis.bounds import in_bounds
 from toolchain.streamline.analysis.facts import MAX_LENGTH, NOTHING, join
 from toolchain.streamline.analysis.nodes import Node
-from toolchain.streamline.analysis.origins import ESCAPED, INSPECTED, Origin
+from toolchain.streamline.analysis.origins import COMPARED, ESCAPED, INSPECTED, Origin
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import Survey
 from toolchain.streamline.edit import Fallback, Rewriter, find_uses
@@ -131,7 +131,9 @@ class _Survey(Survey):
 def _can_change(origin: Origin) -> bool:
     if origin.marks & (ESCAPED | INSPECTED):
         return False
-    return origin.maker.op in _ARRAY_MAKERS if origin.maker else isinstance(origin.constant, StaticArray)
+    if origin.maker:
+        return origin.maker.op in _ARRAY_MAKERS
+    return isinstance(origin.constant, StaticArray) and not origin.marks & COMPARED  # another takes its place
 
 
 class _Flattener:

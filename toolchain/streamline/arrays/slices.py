@@ -57,15 +57,17 @@ class _Plan:
     def __init__(self, solver: Solver, function: Function, busy: list[Value]) -> None:
         self.solver = solver
         self.uses, self.homes = find_uses(function), homes_in(function)
-        self.loops = function.dominators().loops()
+        dominators = function.dominators()
+        self.loops = dominators.loops()
         self.joins = {each: used for each in busy if each.op is ops.CONCATENATE and (used := self._used_up_by(each))}
         spoiled = {name for used in self.joins.values() for name in used}
         # For each slice that is not to be made, the arrays that it may be part of.
         self.slices = {
             each: each.args[:1] for each in busy if each.op is ops.COPY_RANGE and each.args[0] not in spoiled
         }
-        for block in function.dominators().order if self.slices else ():
-            for phi in block.phis:
+        for block in dominators.order if self.slices else ():
+            is_loop_head = any(dominators.dominates(block, pred) for pred in block.preds)
+            for phi in () if is_loop_head else block.phis:
                 if all(arg in self.slices or is_null(arg) for arg in phi.args):
                     self.slices[phi] = [source for arg in phi.args for source in self.slices.get(arg, ())]
         self._drop_slices([each for each in self.slices if not self._can_wait(each)])
@@ -82,11 +84,12 @@ class _Plan:
         # After a call it is no longer the newest object, and so could not grow where it is.
         if any(value.op.effects & CALLS for value in self._until(names[0], [Use(block, join)])):
             return []
-        rest = block.body[block.body.index(join) + 1 :]
+        position = block.body.index(join)
         for name in names:
             later = blocks_after(block, self.homes[name])
-            for home, user in self.uses[name]:
-                if not user or home in later or user in rest:
+            for use in self.uses[name]:
+                home, user = use
+                if not user or home in later or (home is block and use.position() > position):
                     return []
                 is_receiver = user.op in _KEEP_NO_RECEIVER and name not in user.args[1:]
                 if not (is_receiver or (user.op is ops.PHI and user in names)):
@@ -137,10 +140,9 @@ class _Plan:
         passed = reached_from([block for block, _ in uses], lambda block: () if block is home else block.preds)
         for block in passed:
             yield from block.body[start if block is home else 0 :]
-        for block, user in uses:
-            if block not in passed and user:
-                end = len(block.body) if user.op is ops.PHI else block.body.index(user)
-                yield from block.body[start if block is home else 0 : end]
+        for use in uses:
+            if use.block not in passed:
+                yield from use.block.body[start if use.block is home else 0 : use.position()]
 
 
 class _Skipper(Rewriter):
@@ -160,7 +162,7 @@ class _Skipper(Rewriter):
             if value not in self.plan.slices:
                 continue
             if value.op is ops.PHI:
-                ways = [self.places.get(arg, nowhere) for arg in value.args]
+                ways = [nowhere if is_null(arg) else self.places[arg] for arg in value.args]
                 self.places[value] = [new_phi(list(parts)) for parts in zip(*ways, strict=True)]
                 block.phis.remove(value)
                 block.phis += self.places[value]

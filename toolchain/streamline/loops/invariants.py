@@ -169,11 +169,13 @@ def _relied_on(
 def _read_empty_for_null(
     solver: Solver, function: Function, before: Block, values: list[Value], nullable: dict[Value, Fact]
 ) -> None:
-    """An empty array gives what null does to every index, and its length can be loaded before the loop."""
+    """An empty array gives what null does for every number, and its length can be loaded before the loop."""
     stand_ins: dict[Value, Value] = {}
     for value in values:
         row = value.args[0] if value.op is ops.GET_INDEX else None
         if row not in nullable or nullable[row].kinds != k.ARRAY | k.NULL or value not in solver.nodes:
+            continue
+        if solver.nodes[value].args[1].fact.kinds & ~ops.NUMERIC:
             continue
         lengths = [origin.length.fact for origin in solver.origins.among(nullable[row], k.ARRAY)]
         if all(each.low == each.high for each in lengths) or in_bounds(solver, solver.nodes[value]):

@@ -132,7 +132,7 @@ class _Flattener:
         if isinstance(name, Global):
             for key in form.keys[1:]:
                 part = Global(f"{name.name}.{key}", None)
-                part.is_declared = name.is_declared
+                part.is_reassigned = True
                 self.names.append(part)
         else:
             self.names += [f"{name}.{key}" for key in form.keys[1:]]

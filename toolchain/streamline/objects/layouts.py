@@ -132,7 +132,7 @@ def _has_room(family: Family, held: int) -> bool:
 
 def _layout(solver: Solver, kin: list[Origin], made: Shape, keys: tuple[str, ...]) -> Shape:
     shows_order = any(each.marks & _ORDER_SHOWS for each in kin)
-    if shows_order:
+    if shows_order or any(each.marks & COPIED for each in kin):  # a copy takes its order from its source's shape
         early = made.keys
     else:
         early = tuple(

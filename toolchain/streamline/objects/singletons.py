@@ -172,6 +172,7 @@ class _Mover(Rewriter):
             return self.emit(ops.LOAD_GLOBAL, [], part.variable, value.kinds)
         if part.keeps_copy:
             self.keep(value)
+        part.variable.is_reassigned = True
         self.emit(ops.STORE_GLOBAL, value.args[-1:], part.variable)
         return None
 

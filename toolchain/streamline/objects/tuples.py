@@ -11,6 +11,7 @@ from toolchain.mcode import ops
 from toolchain.mcode.constants import Constant, Shape, StaticArray, StaticRecord
 from toolchain.mcode.ir import Block, Function, Site, Value, constant
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
+from toolchain.streamline.analysis.merges import keeps_its_shape
 from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.origins import CHANGED, COMPARED, INSPECTED
 from toolchain.streamline.analysis.solver import Solver
@@ -79,7 +80,9 @@ def form_of(solver: Solver, fact: Fact, unwanted: int = CHANGED | COMPARED) -> F
             return None
         return Form(tuple(range(count)), None, None)
     shape = origins[0].shape
-    if not shape or not 0 < len(shape.keys) <= _MOST_PARTS or any(each.shape != shape for each in origins):
+    if not shape or not 0 < len(shape.keys) <= _MOST_PARTS:
+        return None
+    if not all(each.shape == shape and keeps_its_shape(solver, each) for each in origins):
         return None
     prototypes = NOTHING
     for origin in origins:
@@ -149,7 +152,8 @@ class _Web:
 
     def unpack(self, function: Function, replacements: Replacements) -> bool:
         nodes = self.solver.nodes
-        if any(member not in nodes for member in self.members):
+        holds_itself = any(use.user in self.members for use in self.uses)  # as a linked list does
+        if holds_itself or any(member not in nodes for member in self.members):
             return False
         fact = NOTHING
         for member in self.members:

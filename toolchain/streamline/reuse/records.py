@@ -12,6 +12,7 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Function, Value, constant
 from toolchain.streamline.analysis import origins as marks
+from toolchain.streamline.analysis.merges import keeps_its_shape
 from toolchain.streamline.analysis.origins import Origin
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import Point
@@ -157,8 +158,7 @@ def _is_field(value: Value, record: Value, key: str) -> bool:
 def _is_fit(owners: Owners, origin: Origin) -> bool:
     if not origin.maker or origin.maker.op is not ops.NEW_RECORD or origin.marks & _UNFIT:
         return False
-    keeps_its_keys = all(map(origin.always_has, origin.written)) and not origin.deleted
-    return keeps_its_keys and not origin.contents.fact.kinds and owners.have_one_holder(origin.bit)
+    return keeps_its_shape(owners.solver, origin) and owners.have_one_holder(origin.bit)
 
 
 def _early_reads(owners: Owners, store: Point) -> list[Value] | None:

@@ -314,9 +314,9 @@ def copy(context: Specialiser, value: Value) -> Value | None:
 def concatenate(context: Specialiser, value: Value) -> Value | None:
     """A short literal at the end is never made."""
     first, second = value.args[:2]
-    is_whole = value.op is ops.CONCATENATE or integer_in(value.args[3]) == len(second.args)
-    added = few_elements_of(context.solver, second) if is_whole else []
-    if not (added and context.guards_pay):
+    added = few_elements_of(context.solver, second)
+    is_whole = value.op is ops.CONCATENATE or integer_in(value.args[3]) == len(added)
+    if not (added and is_whole and context.guards_pay):
         return copy(context, value) if value.op is ops.CONCATENATE else context.generic(value)
     head = _Array(context, first, context.facts_of(value)[0])
     length = head.length()
