@@ -12,7 +12,7 @@ from typing import Final
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.constants import Constant, kind_of
-from toolchain.mcode.ir import Value
+from toolchain.mcode.ir import Function, Value
 from toolchain.mcode.primitives.actors import START
 from toolchain.streamline.analysis.callers import Callers
 from toolchain.streamline.analysis.facts import join
@@ -37,6 +37,7 @@ _MOST_WORDS_FOR_CHILDREN: Final = 64  # in a program that starts actors, as it m
 _MOST_REMADE: Final = 1000  # words of one that is made again and again: a larger array would start in old space
 _MOST_TRIED: Final = 20
 _MOST_HOLDERS: Final = 12  # that are made again and again, at any depth
+_UNBOUNDED: Final = _MOST_WORDS + 1
 _LEAST_GAIN: Final = 1000
 # Rough cycles that it saves, and costs.
 _SEARCH, _ADDITION, _TABLE_COPY = 40, 100, 300
@@ -91,7 +92,10 @@ class _Survey(Survey):
 
     def plan_for(self, family: int) -> Plan | None:
         origins = self.solver.origins.listed(family)
-        if not all(_can_change(origin) and self._are_few(origin) for origin in origins):
+        if not all(map(_can_change, origins)):
+            return None
+        counts = [self._most_alive(origin, []) for origin in origins]
+        if max(counts) > _MOST_WORDS:
             return None
         makers = [origin.maker for origin in origins if origin.maker and origin.maker.op is ops.NEW_RECORD]
         operations = self.operations_on(family)
@@ -121,7 +125,7 @@ class _Survey(Survey):
         if gain < _LEAST_GAIN:
             return None
         keys |= {value: [] for value in operations if value not in keys}
-        return Plan(space, keys, vacancies[0], is_listed, bool(copies), space.size * len(makers + copies), gain)
+        return Plan(space, keys, vacancies[0], is_listed, bool(copies), space.size * sum(counts), gain)
 
     def _is_only_counted(self, listing: Value) -> bool:
         return all(user and user.op is ops.LENGTH for _, user in self._uses_in(self.places[listing].function)[listing])
@@ -150,22 +154,32 @@ class _Survey(Survey):
             return None
         return {value: list(filter(None, keys)) for value, keys in found.items()}
 
-    def _are_few(self, dictionary: Origin) -> bool:
-        """Whether the number of its objects that are alive at once is bounded by the size of the program."""
-        remade = [dictionary] if dictionary.maker not in self.made_once else []
-        for origin in remade:  # a cycle of holders makes the list too long
-            if origin.maker not in self.places or origin.marks & DEEP_MARKS or len(remade) > _MOST_HOLDERS:
-                return False
-            function = self.places[origin.maker].function
-            if function in self._callers.reaching([function]).values():
-                return False
-            for holder in self.solver.origins.all:
-                if holder.kind != k.CELL and (holder.keys.fact.origins | holder.contents.fact.origins) & origin.bit:
-                    return False
-                holds = holder.held() & origin.bit or any(each.fact.origins & origin.bit for each in holder.captures)
-                if holds and holder.maker not in self.made_once:
-                    remade.append(holder)
-        return True
+    def _most_alive(self, origin: Origin, counted: list[Origin]) -> int:
+        """How many of its objects can be held at once, leaving aside a few in the variables of functions."""
+        if origin.maker in self.made_once:
+            return 1
+        counted.append(origin)  # a cycle of holders makes the list too long
+        if origin.maker not in self.places or origin.marks & DEEP_MARKS or len(counted) > _MOST_HOLDERS:
+            return _UNBOUNDED
+        if self._may_pile_up(origin, self.places[origin.maker].function):
+            return _UNBOUNDED
+        count = sum(bool(place.fact.origins & origin.bit) for place in self.solver.globals.values())
+        for holder in self.solver.origins.all:
+            if holder.kind != k.CELL and (holder.keys.fact.origins | holder.contents.fact.origins) & origin.bit:
+                return _UNBOUNDED
+            slots = (holder.contents, holder.prototype, *holder.fields.values(), *holder.captures)
+            if held := sum(bool(slot.fact.origins & origin.bit) for slot in slots):
+                count += held * self._most_alive(holder, counted)
+        return max(count, 1)
+
+    def _may_pile_up(self, origin: Origin, maker: Function) -> bool:
+        """Whether a recursion may come by a new one at each depth."""
+        for function in {maker, *self._callers.reaching([maker]).values()}:
+            nodes = (self.solver.nodes.get(value) for value in function.values())
+            has_one = any(node and node.fact.origins & origin.bit for node in nodes)
+            if has_one and function in self._callers.reaching([function]).values():
+                return True
+        return False
 
 
 def _vacancies(origins: list[Origin]) -> list[Constant]:

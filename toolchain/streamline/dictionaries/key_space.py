@@ -38,7 +38,7 @@ class Key(NamedTuple):
 
 def computed_key(solver: Solver, key: Value, uses: dict[Value, int]) -> Key | None:
     joined = match_join(solver, key, uses)
-    if not joined:
+    if not joined or CHARACTERS in map(joined.labels, joined.choices):
         return None
     steps = [key.args[0]] if key.op is JOIN_TEXTS else [key, *(arg for step in joined.sums for arg in step.args)]
     spelled = (solver.nodes[step] for step in steps if step.op in (ops.TO_TEXT, ops.NEW_ARRAY))

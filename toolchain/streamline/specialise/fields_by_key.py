@@ -136,6 +136,8 @@ class FieldsByKey:
             assert self.hash
             stir, shift, slots = self.hash
             bits = self._hash_of(key)
+            if shift <= stir:  # which would bring in the bit that marks a wide text
+                bits = context.emit(ops.BIT_AND, [bits, constant(Bits(0xFFFFFFFE))])
             if stir:
                 bits = context.emit(ops.BIT_XOR, [bits, context.emit(ops.SHIFT_LEFT, [bits, constant(Bits(stir))])])
             bits = context.emit(ops.SHIFT_RIGHT_UNSIGNED, [bits, constant(Bits(shift))])

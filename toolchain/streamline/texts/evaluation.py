@@ -61,7 +61,8 @@ def _add(operands: list[Constant]) -> Constant:
     left, right = operands
     if isinstance(left, str):
         return left + _text(right)
-    return None if None in operands and not isinstance(right, str) else _whole(left) + _whole(right)
+    terms = [_whole(each) for each in operands if each is not None]
+    return sum(terms) if len(terms) == len(operands) else None
 
 
 def _subtract(operands: list[Constant]) -> Constant:
@@ -159,7 +160,7 @@ def _extract(operands: list[Constant]) -> Constant:
 
 
 def _code_point_at(operands: list[Constant]) -> Constant:
-    character = _element(operands)
+    character = None if operands[0] is None else _element([_text(operands[0]), operands[1]])
     return None if character is None else ord(_text(character))
 
 

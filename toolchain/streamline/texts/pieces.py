@@ -8,7 +8,6 @@ from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
-from toolchain.mcode.effects import CALLS, WRITES
 from toolchain.mcode.ir import Block, Function, KindTest, Value, constant
 from toolchain.mcode.primitives.texts import COPY_TEXT, JOIN_TEXTS, PIECE_OF, SLICE_TEXT, SPLIT_CHARACTERS
 from toolchain.mcode.unchecked import STORE_CHARACTER
@@ -16,6 +15,7 @@ from toolchain.streamline.analysis.facts import LAST_ASCII
 from toolchain.streamline.edit import Fallback, Rewriter, Use, find_uses, new_phi, remove_replaced
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.texts.characters import is_text_or_null, point_of
+from toolchain.streamline.texts.delays import may_overtake_a_check
 from toolchain.streamline.tidy import tidy
 from toolchain.streamline.weights import is_busy
 
@@ -80,8 +80,8 @@ def _respelling(block: Block, split: Value, uses: list[Use]) -> list[Value]:
     _, *stores, join = steps
     if join.op is not JOIN_TEXTS or join.args[1].aux != "" or any(each.op is not ops.SET_INDEX for each in stores):
         return []
-    between = block.body[block.body.index(split) : block.body.index(join)]
-    return [] if any(each.op.effects & (WRITES | CALLS) and each not in stores for each in between) else steps
+    between = block.body[block.body.index(split) + 1 : block.body.index(join)]
+    return steps if all(each in stores or may_overtake_a_check(each) for each in between) else []
 
 
 class _Skipper(Rewriter):

@@ -8,11 +8,11 @@ from typing import Final, NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
-from toolchain.mcode.effects import CALLS, WRITES
 from toolchain.mcode.ir import Block, Function, KindTest, Value, constant
 from toolchain.mcode.primitives.texts import SLICE_TEXT, SPLICE_TEXT
 from toolchain.streamline.edit import Fallback, Rewriter, count_uses
 from toolchain.streamline.peepholes import integer_in
+from toolchain.streamline.texts.delays import may_overtake_a_check
 from toolchain.streamline.tidy import tidy
 from toolchain.streamline.weights import is_busy
 
@@ -64,7 +64,7 @@ def _sums_before(block: Block, last: Value) -> list[Value]:
     sums = [last]
     end = block.body.index(last)
     for value in reversed(block.body[max(end - _FARTHEST, 0) : end]):
-        if value.op.effects & (WRITES | CALLS):
+        if not may_overtake_a_check(value):
             break
         if value is sums[0].args[0] and value.op is ops.ADD:
             sums.insert(0, value)
