@@ -185,18 +185,25 @@ class _FunctionPrinter:
             upper = self._scratch("l", f"sar {self._exactly('mul', operands)}, 32")
             self._assign(instr, f"copy {upper}")
         elif instr.op == "shr_far":
+            count = self._shift_count(instr, operands[1])
             is_near = self._scratch("w", f"cultw {self._scratch('w', f'and {operands[1]}, 255')}, 32")
-            self._assign(instr, f"mul {self._scratch('w', f'shr {operands[0]}, {operands[1]}')}, {is_near}")
+            self._assign(instr, f"mul {self._scratch('w', f'shr {operands[0]}, {count}')}, {is_near}")
         elif instr.op.endswith("_overflows"):
             self._overflow_test(instr, instr.op.removesuffix("_overflows"), operands)
         elif instr.op == "shl" and _is_long(instr) and isinstance(last, int):
             self._assign(instr, f"mul {operands[0]}, {1 << last}")  # which qbe folds into an address
         elif instr.op in ("shl", "shr", "sar") and instr.result and not isinstance(last, int):
             # qbe 1.2 would branch on the flags of the shift, which a count of zero does not set. An xor does.
-            shifted = self._scratch(instr.result.type, f"{instr.op} {', '.join(operands)}")
+            shifted = self._scratch(
+                instr.result.type, f"{instr.op} {operands[0]}, {self._shift_count(instr, operands[1])}"
+            )
             self._assign(instr, f"xor {self._scratch(instr.result.type, f'xor {shifted}, 1')}, 1")
         else:
             self._assign(instr, f"{instr.op} {', '.join(operands)}")
+
+    def _shift_count(self, shift: Instr, count: str) -> str:
+        """qbe 1.2 may find that it is a constant, and would write one that is too large to encode."""
+        return self._scratch("w", f"and {count}, {63 if _is_long(shift) else 31}")
 
     def _select(self, instr: Instr, test: str, if_true: str, if_false: str) -> None:
         label = f"@s{len(self.lines)}"

@@ -128,7 +128,7 @@ class F32(Doubles):
         """An integer has up to 30 bits, so a product or quotient can be rounded onto a tie between two singles."""
         if INSTRUCTIONS[value.op] in ("add", "sub") or not (value.aux.left | value.aux.right) & kinds.INT:
             return False
-        constants = [operand.aux for operand in value.args if operand.op is ops.CONSTANT and operand.aux]
+        constants = [each.aux for each in value.args if each.op is ops.CONSTANT and each.kinds & kinds.NUMBER]
         short = any(abs(number.as_integer_ratio()[0]).bit_length() <= 22 for number in constants)
         return INSTRUCTIONS[value.op] == "div" or not short
 

@@ -47,6 +47,8 @@ def find_mixed(context: Context, value: Value) -> Mixed | None:
     possible = value.aux.right if constant_first else value.aux.left
     if constant.op is not ops.CONSTANT or not constant.kinds & kinds.NUMBER or not possible & kinds.FRACTION:
         return None
+    if variable.op is ops.CONSTANT:
+        return None
     if context.block.cold or (variable not in context.fractional and possible & kinds.INT):
         return None
     return Mixed(variable, possible, constant.aux, constant_first)

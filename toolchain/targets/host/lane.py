@@ -1,6 +1,5 @@
 """The host lane: QBE IL through upstream's qbe and the system's C compiler, to an executable."""
 
-import re
 from pathlib import Path
 
 from toolchain.errors import InternalError
@@ -10,12 +9,10 @@ from toolchain.native.tools import QBE, ToolError, find_tool, run_tool
 from toolchain.options import BuildOptions
 from toolchain.pipeline import emit_qbe
 from toolchain.running import RunResult, RunSettings
+from toolchain.targets.host.mending import mend
 from toolchain.targets.pc import link_executable, run_executable
 
 SUFFIX = ""
-
-_LONG_DISPLACEMENT = re.compile(r"\d{10,}(?=\(,? ?%)")
-_LARGEST_HEAP = 1 << 30
 
 
 def assembly(program: Program, options: BuildOptions) -> str:
@@ -24,14 +21,9 @@ def assembly(program: Program, options: BuildOptions) -> str:
 
 def run_qbe(text: str) -> str:
     try:
-        return _LONG_DISPLACEMENT.sub(_within_reach, run_tool([find_tool(QBE)], text=text))
+        return mend(run_tool([find_tool(QBE)], text=text))
     except ToolError as error:
         raise InternalError(f"qbe refused the generated code:\n{error.output[:4000]}") from error
-
-
-def _within_reach(displacement: re.Match[str]) -> str:
-    """qbe 1.2 folds any constant index into an address, even one too large to encode. A bounds test guards it."""
-    return displacement[0] if int(displacement[0]) < _LARGEST_HEAP else "0"
 
 
 def build(program: Program, options: BuildOptions, output: Path, cartridge: Cartridge) -> str:
