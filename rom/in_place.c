@@ -130,6 +130,7 @@ static void collect(PitHeap *heap, const uint32_t *stack, uint32_t *reached, uin
   young.first_grey = 0;
   /* The callers may still store into this object without barriers. */
   uint32_t fresh = heap->fresh;
+  pit_forget_spares();
   start_afresh(heap);
   pit_start_cycle();
   reach_roots(stack, fresh);

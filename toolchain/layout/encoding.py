@@ -38,6 +38,7 @@ LIMIT_OFFSET: Final = 4
 IS_MARKING_OFFSET: Final = 12
 HEAP_OFFSET: Final = 16
 FRESH_OFFSET: Final = 0
+SPARE_SLOTS: Final = 16  # the arrays of PitSpares
 
 PLAIN_HASH: Final = 2  # set in the hash of every text but a numeral
 GOLDEN_RATIO: Final = 0x9E3779B1

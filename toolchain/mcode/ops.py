@@ -55,6 +55,8 @@ NEW_RECORD: Final = Op("new_record", None, RECORD, ALLOCATES)  # aux: Shape; ope
 CALL: Final = Op("call", None, ANY, ANYTHING)  # a non-function or a surplus argument goes to REFUSE_CALL
 CALL_BACK: Final = Op("call_back", None, ANY, ANYTHING)  # the same, but surplus arguments are dropped
 REFUSE_CALL: Final = primitive("refuse_call", (ANY, INT), 0, DISRUPTS | WRITES)  # callee, count; never returns
+# Operands: a module's flag, which is false if its body has begun before, and its name.
+BEGIN_MODULE: Final = primitive("begin_module", (ANY, TEXT), 0, DISRUPTS | WRITES)
 # A function with a handler keeps its body in a function of no parameters, and runs it through ATTEMPT.
 ATTEMPT: Final = primitive("attempt", (FUNCTION,), ANY | MARKER, ANYTHING)  # the body's result, or Marker.DISRUPTED
 DISRUPT: Final = primitive("disrupt", (), 0, DISRUPTS | WRITES)  # never returns

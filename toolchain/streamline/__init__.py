@@ -67,6 +67,7 @@ _AFTER_INLINING: Final = tuple(
 ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
     (
         Round.decode_json,
+        Round.choose_by_name,
         Round.compile_patterns,
         Round.drop_unseen_nulls,
         Round.find_pairs,
@@ -87,6 +88,7 @@ ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
     ),
     (
         Round.decode_json,
+        Round.choose_by_name,
         Round.foresee_texts,
         Round.compile_patterns,
         Round.expand_copies,
@@ -129,6 +131,7 @@ ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
     (
         Round.reuse,
         Round.store_in_steps,
+        Round.find_scratch_arrays,
         Round.specialise,
         Round.call_bodies,
         Round.trim,
@@ -138,6 +141,7 @@ ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
         Round.bound_steps,
         _each(append_in_place, native_only=True),
         Round.join_chains,
+        Round.use_spares,
         Round.describe,
     ),
 )

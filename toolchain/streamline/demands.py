@@ -52,9 +52,8 @@ def _refusals(value: Value) -> dict[int, Failure | None]:
         return {0: value.aux}
     if op is ops.SET_FIELD:
         operands = {0: (None, value.args[1].aux, None)}
-    elif op in (ops.LESS, ops.LESS_EQUAL):  # the message names the other operand's kind
-        left, right = (0 if arg.kinds & k.NUMBER else "" for arg in value.args)
-        operands = {0: (None, right), 1: (left, None)}
+    elif op in (ops.LESS, ops.LESS_EQUAL):
+        operands = dict.fromkeys((0, 1), (None, None))
     elif op is ops.SET_INDEX and not value.args[0].kinds & ~(k.ARRAY | k.NULL | k.HEAP):
         operands = {1: (StaticArray([]), None, None), 0: (None, 0, None)}
     elif op in (ops.TO_BITS, ops.PUSH, ops.POP):

@@ -14,6 +14,7 @@ from toolchain.streamline.arrays.firsts import keep_only_firsts
 from toolchain.streamline.arrays.flat import flatten_arrays
 from toolchain.streamline.arrays.pairs import find_pairs, make_records
 from toolchain.streamline.arrays.slices import skip_slices
+from toolchain.streamline.calls.by_name import choose_by_name
 from toolchain.streamline.calls.cloning import clone_by_arguments, clone_by_maker, wrapping_closures
 from toolchain.streamline.calls.graph import attempted_bodies, called_indirectly, keep_needed_functions
 from toolchain.streamline.calls.inline import Inliner
@@ -45,6 +46,7 @@ from toolchain.streamline.objects.singletons import made_once, move_singletons
 from toolchain.streamline.objects.statics import make_static
 from toolchain.streamline.objects.tuples import unpack_tuples
 from toolchain.streamline.reuse import reuse_objects
+from toolchain.streamline.reuse.spares import find_scratch_arrays, use_spares
 from toolchain.streamline.sharing.memory import Memory
 from toolchain.streamline.sharing.redundancy import remove_redundancy
 from toolchain.streamline.snapshot import Snapshot
@@ -72,6 +74,7 @@ class Round:
         self.for_interpreter = for_interpreter
         self.allowance = allowance
         self.has_new_calls = False  # that only another round can make direct and inline
+        self.spare_slots: dict[Value, int] = {}
         self._infer()
         self._inferred = Snapshot(program.functions) if may_be_kept else None
 
@@ -105,6 +108,10 @@ class Round:
 
     def decode_json(self) -> None:
         if decode_json_literals(self.solver):
+            self._infer_again()
+
+    def choose_by_name(self) -> None:
+        if choose_by_name(self.solver):
             self._infer_again()
 
     def foresee_texts(self) -> None:
@@ -269,6 +276,13 @@ class Round:
     def reuse(self) -> None:
         if reuse_objects(self.solver, self.guarded, renews_records=not self.for_interpreter):
             self._infer_again()
+
+    def find_scratch_arrays(self) -> None:
+        self.spare_slots = {} if self.for_interpreter else find_scratch_arrays(self.solver)
+
+    def use_spares(self) -> None:
+        for function in self.program.functions if self.spare_slots else ():
+            use_spares(function, self.spare_slots)
 
     def find_numerals(self) -> None:
         if not self.for_interpreter:

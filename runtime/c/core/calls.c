@@ -15,6 +15,10 @@ _Noreturn void pit_refuse_call(Value callee, Value count) {
            (int)pit_code(callee)->arity, count);
 }
 
+void pit_begin_module(Value flag, Value name) {
+  if (flag != PIT_NULL) pit_fail("%t has no value: it is still running, or it disrupted when it was first used", name);
+}
+
 Value pit_go_enter(void) {
   Value answer = pit_from_bool(is_called_by_loop);
   is_called_by_loop = false;

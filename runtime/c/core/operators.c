@@ -24,8 +24,9 @@ PIT_WARM Value pit_equal(Value left, Value right) {
 static int compare(Value left, Value right) {
   if (pit_is_num(left) && pit_is_num(right)) return pit_num_compare(left, right);
   if (pit_value_is_text(left) && pit_value_is_text(right)) return pit_text_compare(left, right);
-  /* The compiler may have swapped the operands, so the cause does not depend on their order. */
-  if (left == PIT_NULL || pit_is_num(right)) pit_fail("cannot compare %k with %k%e", left, right);
+  /* The compiler may have swapped the operands, or found a null before the other was known. */
+  if (left == PIT_NULL || right == PIT_NULL) pit_fail("cannot compare null%e");
+  if (pit_is_num(right)) pit_fail("cannot compare %k with %k%e", left, right);
   pit_fail("cannot compare %k with %k%e", right, left);
 }
 

@@ -5,6 +5,7 @@
 #include "value.h"
 
 _Noreturn void pit_refuse_call(Value callee, Value count);
+void pit_begin_module(Value flag, Value name);
 Value pit_attempt(Value body);
 _Noreturn void pit_disrupt(void);
 Value pit_go_enter(void);
@@ -51,6 +52,8 @@ Value pit_is_stone(Value value);
 
 Value pit_filled_array(Value length, Value element);
 Value pit_array_for_range(Value from, Value to);
+Value pit_new_spare(Value slot, Value last_index);
+Value pit_refill_spare(Value length, Value element, Value slot);
 Value pit_copy_range(Value source, Value from, Value length, Value room);
 Value pit_append(Value array, Value element);
 Value pit_extend(Value array, Value more);

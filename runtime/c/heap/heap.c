@@ -34,6 +34,7 @@ PIT_INLINE void note_phase(const PitHeap *heap) {
 }
 
 PIT_HOT void pit_heap_select(PitHeap *heap) {
+  if (PIT_RARELY(pit_spares.are_kept)) pit_forget_spares();
   if (pit_current.heap) pit_current.heap->nursery.room = pit_nursery;
   pit_current.heap = heap;
   if (!heap) return;

@@ -48,7 +48,16 @@ typedef struct {
   uint32_t watermark;
 } Nursery;
 
+/* See spares.c. Generated code reads the arrays, each of which may be zero. */
+typedef struct {
+  Value arrays[16];
+  bool are_kept;
+} PitSpares;
+extern PitSpares pit_spares;
+void pit_forget_spares(void);
+
 PIT_INLINE void begin_new_objects(Nursery *nursery, uint32_t address) {
+  if (pit_spares.are_kept) pit_forget_spares();
   nursery->first_new = pit_nursery.first_uncounted = address;
   nursery->counted = 0;
 }

@@ -31,6 +31,16 @@ CLAIMS = {
         lambda program: any(value.op is ops.PUSH_FIRST_OF for each in program.functions for value in each.values()),
         replacing(context, "find_fills", lambda *_: {}),
     ),
+    "a search's arrays take the memory of the last search's": Claim(
+        """def search = function(from) {
+          def seen = array(40, false), queue = [from]
+          for (var i = 0; i < length(queue); i++) if (!seen[queue[i]]) { seen[queue[i]] = true; queue[] = i * 7 % 40 }
+          return length(queue)
+        }
+        for (var n = 0; n < 99; n++) print(search(n % 40))""",
+        lacks("new_array", "filled_array"),
+        skipping("use_spares"),
+    ),
     "a guarded store is inline": Claim(
         "def a = array(9, 0); var j = 0; for (var i = 0; i < 99; i++) { j = (j * 5 + 1) & 15; a[j] = i } print(a)",
         grows_out_of_line,

@@ -29,6 +29,14 @@ def filled_lengths(program):
 
 
 CLAIMS = {
+    "a method that a field names is called directly": Claim(
+        """def Walker = {walk() { this.x++; this.job = "dig" }, dig() { this.y++; this.job = "walk" }}
+        def crowd = array(9, i => record(meme(Walker), {x: i, y: 0, job: "walk"}))
+        for (var i = 0; i < 99; i++) arrfor(crowd, each => each[each.job]())
+        print(crowd[3].x, crowd[4].y)""",
+        lacks("get_index", "call", "call_entry"),
+        skipping("choose_by_name"),
+    ),
     "a printed record notes the order of its late fields with no call": Claim(
         """def all = array(9, i => ({i}))
         for (var i = 0; i < 99; i++) if (i & 4) all[i % 9].hit = i; else all[i % 9].seen = i

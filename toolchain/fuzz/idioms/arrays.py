@@ -43,6 +43,19 @@ QUEUES += [
     )
 ]
 QUEUES += [
+    Rule(
+        f"P = null\nS = 0\nfor (I = 0; I < #many; I++) {{\nA = {made}\nif (#bool) A[] = I\n"
+        f"S = (S + (A[#slot] || 0) + (P[#slot] || 0) + (length(P) || 0)) & 0xFFFF\n{aside}\n}}\nprint(S)",
+        0.2,
+        new="A:any P:any S:int I:int",
+        let="J:name",
+        sees="I:int",
+        repeats=65,
+    )
+    for made in ("[I, #byte]", "array(30 + I % 3, I)", "array(#size, J => J + I)", "filter([I, 1, 2], J => J != #slot)")
+    for aside in ("#body", "P = A", "if (#seldom) P = A", "P = array(A, #slot)")
+]
+QUEUES += [
     Rule("print(sort(A, array(A, V => V #operator #int))[0], sort(A)[#slot])", use="A:[int]", let="V:name"),
     Rule(
         "A = array(#many, J => J)\nfor (I = 0; I < 20; I++) {\nA = array(A, I % 3, length(A) - (#int & 3))\n"

@@ -78,7 +78,7 @@ class LoadedModule:
     def __init__(self, body: Function | Op, result: Global, flag: Global | None) -> None:
         self.body = body
         self.result = result
-        self.flag = flag  # null until it has run; there is none if its first use is certain
+        self.flag = flag  # null, then false while it runs, then true. There is none if its first use is certain
         self.is_loaded = False  # it has certainly run before any code that is built from now on
 
 

@@ -84,8 +84,11 @@ class Variables(Flow):
 
     def _load_unless(self, flag: Global, module: LoadedModule, site: Site) -> None:
         first_time, loaded = self.label(), self.label()
-        self.branch(self.emit(ops.SAME, [self.emit(ops.LOAD_GLOBAL, [], aux=flag), self.null]), first_time, loaded)
+        state = self.emit(ops.LOAD_GLOBAL, [], aux=flag)
+        self.branch(self.emit(ops.SAME, [state, self.constant(True)]), loaded, first_time)
         self.enter(first_time)
+        self.emit(ops.BEGIN_MODULE, [state, self.constant(module.result.name)], site)
+        self.emit(ops.STORE_GLOBAL, [self.constant(False)], aux=flag)
         self._load(module, site)
         self.emit(ops.STORE_GLOBAL, [self.constant(True)], aux=flag)
         self.jump(loaded)

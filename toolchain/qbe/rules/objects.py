@@ -60,9 +60,13 @@ def _store_element(context: Context, value: Value) -> None:
 @rule(unchecked.HAS_ROOM)
 def _has_room(context: Context, value: Value) -> Comparison:
     items, count = value.args
-    # An array's kind is zero, so this is its size as a tagged integer. It is negative if the array is stone.
-    size = context.binary("sar", context.header(items), encoding.SIZE_SHIFT - 1)
+    size = _size_in(context, context.header(items))
     return Comparison("sle", context.binary("add", context.word(count), encoding.small_integer(ELEMENTS_WORD)), size)
+
+
+def _size_in(context: Context, array_header: Operand) -> Operand:
+    """An array's kind is zero, so this is its size as a tagged integer. It is negative if the array is stone."""
+    return context.binary("sar", array_header, encoding.SIZE_SHIFT - 1)
 
 
 @rule(unchecked.OBJECT_IS_STONE)
@@ -118,6 +122,26 @@ def _array_up_to(context: Context, value: Value) -> Temp:
         "add", context.binary("shl", last, encoding.SIZE_SHIFT - 1), header(ObjectKind.ARRAY, fixed_words)
     )
     return _fill(context, array, [sized, array, 0], [])
+
+
+@rule(unchecked.SPARE_ARRAY)
+def _spare_array(context: Context, value: Value) -> Temp:
+    """All that one slot is given have room for a last index that is constant."""
+    slot, last_index, *elements = value.args
+    join, unfit = Join(context, "w", pointer=True), context.cold_block()
+    spare = context.load(Symbol("pit_spares", slot.aux * context.word_bytes), pointer=True)
+    context.require(Comparison("ne", spare), unfit)
+    context.require(Comparison("eq", context.load(context.field_address(spare, unchecked.ITEMS_WORD)), spare), unfit)
+    if last_index.op is not ops.CONSTANT:
+        size = _size_in(context, context.load(context.field_address(spare, 0)))
+        capacity = context.binary("sub", size, encoding.small_integer(ELEMENTS_WORD))
+        context.require(Comparison("slt", context.word(last_index), capacity), unfit)
+    join.arrive(spare)
+    context.enter(unfit)
+    made = context.function.new_temp("w", pointer=True)
+    operands = [context.whole(slot), context.whole(last_index)]
+    context.call_with_effects(made, Symbol("pit_new_spare"), operands, ALLOCATES, 2 * context.value_type)
+    return _fill(context, join.finish(made), [encoding.small_integer(len(elements))], elements, unchecked.LENGTH_WORD)
 
 
 @rule(unchecked.FRONTS_MAY_MOVE)
@@ -213,9 +237,9 @@ def _call_allocate(context: Context, size: Operand) -> Temp:
     return result
 
 
-def _fill(context: Context, target: Temp, prefix: Sequence[Operand], values: Sequence[Value]) -> Temp:
+def _fill(context: Context, target: Temp, prefix: Sequence[Operand], values: Sequence[Value], first: int = 0) -> Temp:
     base = context.field_address(target, 0)
-    for index, word in enumerate([*prefix, *values]):
+    for index, word in enumerate([*prefix, *values], first):
         contents = context.whole(word) if isinstance(word, Value) else context.widen_value(word)
         context.store(contents, context.address(base, index * context.word_bytes), context.value_type)
     return target

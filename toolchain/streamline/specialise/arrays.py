@@ -18,7 +18,7 @@ from toolchain.streamline.specialise.keyed import get_by_key, key_in_walk, set_b
 from toolchain.streamline.specialise.texts import Text
 
 _FIRST_ROOM: Final = 4  # elements
-_LONGEST_FILLED_INLINE: Final = 8
+LONGEST_FILLED_INLINE: Final = 8
 _MOST_ROOM_INLINE: Final = 256
 
 
@@ -294,7 +294,7 @@ def array_for_range(context: Specialiser, value: Value) -> Value | None:
     start, end = context.facts_of(value)
     if not (start.kinds == end.kinds == k.INT and context.guards_pay):
         return context.keep(value)
-    if 0 <= end.high - start.low <= _LONGEST_FILLED_INLINE:
+    if 0 <= end.high - start.low <= LONGEST_FILLED_INLINE:
         value.op, value.args, value.aux = ops.NEW_ARRAY, [], end.high - start.low + 1
     elif integer_in(value.args[0]) == 0 and end.low >= 0 and end.high <= _MOST_ROOM_INLINE:
         value.op, value.args = unchecked.ARRAY_UP_TO, value.args[1:]
@@ -360,7 +360,7 @@ def filled_array(context: Specialiser, value: Value) -> Value | None:
     """A short one of a known length is made as a literal is."""
     count = integer_in(value.args[0])
     element = value.args[1] if value.op is ops.FILLED_ARRAY else constant(None)
-    if count is not None and count <= _LONGEST_FILLED_INLINE and context.guards_pay:
+    if count is not None and count <= LONGEST_FILLED_INLINE and context.guards_pay:
         value.op, value.args = ops.NEW_ARRAY, [element] * count
     else:
         value.op, value.args = ops.FILLED_ARRAY, [value.args[0], element]
