@@ -10,7 +10,7 @@ from typing import Final
 
 from toolchain.mcode.ir import Function, Program
 from toolchain.options import BuildOptions
-from toolchain.streamline.arrays.capacity import reserve_capacity, widen_scratch_arrays
+from toolchain.streamline.arrays.capacity import reserve_capacity
 from toolchain.streamline.arrays.least import search_for_least
 from toolchain.streamline.calls.callbacks import expand_callbacks
 from toolchain.streamline.calls.intrinsics import expand_tiny_intrinsics
@@ -124,7 +124,7 @@ ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
         _each(skip_pieces, native_only=True),
         _each(defer_spelling, native_only=True),
         _each(split_stores, native_only=True),
-        _each(widen_scratch_arrays),
+        Round.widen_scratch_arrays,
         Round.finish_arrays,
         Round.require_early,
     ),

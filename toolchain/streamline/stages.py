@@ -8,6 +8,7 @@ from toolchain.streamline.analysis import infer
 from toolchain.streamline.analysis.facts import NOTHING, Fact
 from toolchain.streamline.analysis.initialisation import under_handlers, unseen_nulls
 from toolchain.streamline.analysis.texts import may_well_be_wide
+from toolchain.streamline.arrays.capacity import widen_scratch_arrays
 from toolchain.streamline.arrays.counting import drop_counting_arrays, drop_empty_loops
 from toolchain.streamline.arrays.finishing import finish_arrays
 from toolchain.streamline.arrays.firsts import keep_only_firsts
@@ -214,6 +215,9 @@ class Round:
     def hoist(self) -> None:
         for function in self.program.functions:
             hoist_invariants(self.solver, function)
+
+    def widen_scratch_arrays(self) -> None:
+        widen_scratch_arrays(self.solver)
 
     def keep_only_firsts(self) -> None:
         for function in self.program.functions:

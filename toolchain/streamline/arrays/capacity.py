@@ -8,8 +8,11 @@ from typing import Final
 
 from toolchain.graph import Loop, reached_from
 from toolchain.mcode import ops
+from toolchain.mcode.effects import CALLS
 from toolchain.mcode.ir import Block, Function, Value, constant
-from toolchain.mcode.unchecked import CALL_DIRECT
+from toolchain.streamline.analysis.solver import Solver
+from toolchain.streamline.calls.graph import direct_calls
+from toolchain.streamline.edit import operations_in
 from toolchain.streamline.loops.counted import counter_of
 from toolchain.streamline.peepholes import integer_in
 
@@ -25,7 +28,6 @@ _KEEP_ONE_AT_MOST: Final = (
     ops.POP,
     ops.IS_KIND,
     *ops.TAKING,
-    ops.STORE_GLOBAL,
     ops.PHI,
 )
 
@@ -41,8 +43,17 @@ def reserve_capacity(function: Function) -> None:
             before, latch = sorted(loop.header.preds, key=loop.blocks.__contains__)
             array = _as_made(value.args[0], before)
             is_filled = array in empty and counter_of(loop) and _pushes_on_every_trip(loop, latch, value.args[0])
-            if is_filled and _reserve(array, value, before, loop):
+            if is_filled and not _may_pop(loop, array) and _reserve(array, value, before, loop):
                 empty.remove(array)
+
+
+def _may_pop(loop: Loop[Block], array: Value) -> bool:
+    """Then the room might never be used, and would last as long as the array."""
+    return any(
+        (value.op is ops.POP and (value.args[0] is array or value.args[0].op is ops.LOAD_GLOBAL))
+        or (value.op.effects & CALLS and array in value.args)
+        for value in operations_in(loop.blocks)
+    )
 
 
 def _pushes_on_every_trip(loop: Loop[Block], latch: Block, array: Value) -> bool:
@@ -57,8 +68,14 @@ def _pushes_on_every_trip(loop: Loop[Block], latch: Block, array: Value) -> bool
     return not pushes_in_header and latch not in reached_from([loop.header], ways_on)
 
 
-def widen_scratch_arrays(function: Function) -> None:
+def widen_scratch_arrays(solver: Solver) -> None:
     """An array that a loop pushes onto, and that no object holds, gets ample room: few of them are alive at once."""
+    held = solver.origins.held_by_others()
+    for function in solver.program.functions:
+        _widen_in(solver, function, held)
+
+
+def _widen_in(solver: Solver, function: Function, held: int) -> None:
     made = {value: block for block in function.blocks for value in block.body if value.op is ops.NEW_ARRAY}
     if not made:
         return
@@ -72,14 +89,17 @@ def widen_scratch_arrays(function: Function) -> None:
         return
     kept = [block.control for block in function.blocks if block.control]
     for value in function.values():
-        if value.op not in _KEEP_ONE_AT_MOST:
+        if value.op is ops.STORE_GLOBAL:  # other functions may take it from there
+            stored = solver.nodes.get(value.args[0])
+            kept += value.args if not stored or stored.fact.origins & held else ()
+        elif value.op not in _KEEP_ONE_AT_MOST:
             kept += value.args[value.op in (ops.PUSH, ops.SET_INDEX) :]
     seen = set(kept)
     for value in kept:
         if value.op is ops.PHI:
             kept += [arg for arg in value.args if arg not in seen]
             seen.update(value.args)
-    is_recursive = any(value.op is CALL_DIRECT and value.aux is function for value in function.values())
+    is_recursive = function in reached_from([function], lambda each: (call.aux for call in direct_calls(each)))
     for array, runs in filled:
         if array not in seen and not array.aux:
             room = _SHORT_SCRATCH_ROOM if runs < _FEW_TRIPS * made[array].weight else _SCRATCH_ROOM

@@ -96,6 +96,8 @@ def _hoist(
                 before.body.append(value)
                 moved[value] = _fact_from(solver, value, facts)
                 value.kinds = solver.origins.kinds_of(moved[value]) or value.kinds
+                if value in solver.nodes:  # for other loops, and later passes
+                    solver.nodes[value].fact = moved[value]
             else:
                 repeats[value] = first[key]
         block.body = kept

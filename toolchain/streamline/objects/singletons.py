@@ -22,6 +22,7 @@ from toolchain.streamline.tidy import tidy
 _MAKERS: Final = (ops.NEW_RECORD, ops.NEW_CELL, ops.NEW_FUNCTION)
 _READS: Final = (ops.GET_FIELD, ops.GET_METHOD, ops.LOAD_CELL, ops.CAPTURE)
 _WRITES: Final = (ops.SET_FIELD, ops.STORE_CELL)
+_HOLDERS: Final = {ops.LOAD_CELL: k.CELL, ops.STORE_CELL: k.CELL, ops.CAPTURE: k.FUNCTION}
 _MOST_MOVED: Final = 128  # in one round, since each takes a word of fast memory
 _WARM: Final = 8.0  # reads
 
@@ -117,6 +118,8 @@ def _find_parts(solver: Solver, candidates: list[Origin]) -> list[_Part]:
         elif value.op is ops.SET_INDEX:
             written_otherwise |= holder.origins
         elif only := _only_origin(solver, holder):
+            if not only.kind & _HOLDERS.get(value.op, k.RECORD):
+                continue  # it disrupts
             key = only, _key_of(value)
             part = parts[key] = parts.get(key) or _Part(*key)
             part.accesses[value] = function

@@ -146,6 +146,11 @@ class _Remover:
         loops = self.walk.loops_to_leave(self.block, value.args)
         if isinstance(value.aux, unchecked.Operands):
             loops = [loop for loop in loops if self._operands_in(value, self.walk.preheaders[loop], k.ANY) == value.aux]
+        elif value.op in (unchecked.TEXT_BUFFER, unchecked.TEXT_START):  # these read through their operand
+            others = ~(k.TEXT | (k.NULL if value.aux else 0))
+            loops = [
+                each for each in loops if not self.walk.kinds_in(value.args[0], self.walk.preheaders[each]) & others
+            ]
         return self.walk.preheaders[loops[-1]] if loops else self.block
 
     def _operands_in(self, value: Value, block: Block, within: int) -> unchecked.Operands:
