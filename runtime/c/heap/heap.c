@@ -33,6 +33,10 @@ PIT_INLINE void note_phase(const PitHeap *heap) {
 #endif
 }
 
+PitSpares pit_spares;
+
+void pit_forget_spares(void) { memset(&pit_spares, 0, sizeof pit_spares); }
+
 PIT_HOT void pit_heap_select(PitHeap *heap) {
   if (PIT_RARELY(pit_spares.are_kept)) pit_forget_spares();
   if (pit_current.heap) pit_current.heap->nursery.room = pit_nursery;

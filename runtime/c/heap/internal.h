@@ -48,7 +48,7 @@ typedef struct {
   uint32_t watermark;
 } Nursery;
 
-/* See spares.c. Generated code reads the arrays, each of which may be zero. */
+/* See core/spares.c. Generated code reads the arrays, each of which may be zero. */
 typedef struct {
   Value arrays[16];
   bool are_kept;

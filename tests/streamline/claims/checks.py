@@ -28,7 +28,9 @@ def blocks_in_loops(functions):
 
 
 def hot_ops(program):
-    return Counter(value.op.name for block in blocks_in_loops(program.functions) for value in block.body)
+    """An array that is made in a spare counts under its usual name too."""
+    found = Counter(value.op.name for block in blocks_in_loops(program.functions) for value in block.body)
+    return found + Counter(new_array=found["spare_array"], filled_array=found["refill_spare"])
 
 
 def hot_calls(program):

@@ -38,7 +38,7 @@ CLAIMS = {
           return length(queue)
         }
         for (var n = 0; n < 99; n++) print(search(n % 40))""",
-        lacks("new_array", "filled_array"),
+        lambda program: hot_ops(program)["spare_array"] == hot_ops(program)["refill_spare"] == 1,
         skipping("use_spares"),
     ),
     "a guarded store is inline": Claim(
@@ -130,7 +130,7 @@ CLAIMS = {
         skipping("finish_arrays"),
     ),
     "a literal that is pushed onto has room": Claim(
-        "var a = null; for (var i = 0; i < 99; i++) { a = [i]; if (i & 1) a[] = 1; print(length(a)) }",
+        "var a = null; for (var i = 0; i < 99; i++) { a = [i]; if (i & 1) a[] = 1; print(a) }",
         lambda program: any(v.op is ops.NEW_ARRAY and v.aux for f in program.functions for v in f.values()),
         without_rule(ops.NEW_ARRAY),
     ),

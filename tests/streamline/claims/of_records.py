@@ -333,7 +333,7 @@ CLAIMS = {
         for (var i = 0; i < 99; i++) { all[] = {}; for (var j = 0; j < 99; j++) all[i][text(j * 5 & 255)] = j }
         print(all[7][text(length(all) + 1)])""",
         lambda program: hot_ops(program)["add_key"],
-        replacing(dense._Survey, "_are_few", lambda *_: True),
+        replacing(dense._Survey, "_most_alive", lambda *_: 1),
     ),
     "a loop over a record's keys reads its fields by position": Claim(
         """def COSTS = [{a: 1}, {b: 2}, {c: 3}, {d: 4}, {e: 5}, {f: 6}, {g: 7}, {h: 8}, {i: 9}, {j: 1, a: 2}]

@@ -1,6 +1,6 @@
 """Make a scratch array, such as a search's queue, in the memory of the last one that the same operation made.
 
-Then a loop that makes only those never fills the nursery. runtime/c/heap/spares.c keeps the last of each.
+Then a loop that makes only those never fills the nursery. runtime/c/core/spares.c keeps the last of each.
 Finding them needs facts and weights. Using them comes after every pass that knows the usual makers.  Keeps: SSA.
 """
 

@@ -9,10 +9,6 @@
 #define SHORTEST_REFILLED 24  /* a shorter one is made sooner than its spare is found */
 #define LONGEST_REFILLED 1000 /* so that pit_filled_array takes its quick path */
 
-PitSpares pit_spares;
-
-void pit_forget_spares(void) { memset(&pit_spares, 0, sizeof pit_spares); }
-
 PIT_INLINE Value *spare_at(Value slot) { return &pit_spares.arrays[pit_to_int(slot)]; }
 PIT_INLINE PitArray *array_at(Value array) { return pit_to_pointer(array); }
 PIT_INLINE int32_t capacity_of(Value array) {
