@@ -7,12 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final, NamedTuple, TypeAlias
 
-from toolchain.layout.encoding import FRACTION_TAG, signed
+from toolchain.layout.encoding import FRACTION_TAG, signed, small_integer
 from toolchain.mcode import kinds, ops, unchecked
 from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Value
 from toolchain.numbers.model import Number
-from toolchain.qbe.builder import Comparison
+from toolchain.qbe.builder import Comparison, Join
 from toolchain.qbe.context import Context
 from toolchain.qbe.fractions.form import INSTRUCTIONS
 from toolchain.qbe.fractions.raw import TO_WHOLE, doublings, is_negation
@@ -113,8 +113,19 @@ def _for_f32(context: Context, value: Value, mixed: Mixed) -> Computation | None
 
 def _wrap(context: Context, modulus: Number, word: Operand, other: Block) -> Operand:
     """An angle or a phase is mostly in range already. Fractions' words are in the order of their sizes."""
-    context.require(Comparison("ult", word, signed(context.layout.model.encode_fraction(modulus))), other)
-    return word
+    is_below = Comparison("ult", word, signed(context.layout.model.encode_fraction(modulus)))
+    form = context.form
+    if not (isinstance(form, Singles) and isinstance(modulus, int) and 2 * modulus < WHOLE_LIMIT):
+        context.require(is_below, other)
+        return word
+    # As in `(x + WIDTH) % WIDTH`. Below twice the modulus the difference is exact.
+    wrapped, above = Join(context, "w"), context.new_block(0.5)
+    context.require(is_below, above, 0.5)
+    wrapped.arrive(word)
+    context.enter(above)
+    context.require(Comparison("eq", context.binary("and", word, 1 << _SIGN_BIT)), other)
+    context.require(Comparison("ult", word, form.spell(2 * modulus)), other)
+    return wrapped.finish(form.call("pit_num_subtract_whole", word, small_integer(modulus)))
 
 
 def _double(context: Context, times: int, word: Operand, slow: Block) -> Operand:
