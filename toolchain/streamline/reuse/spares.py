@@ -22,6 +22,7 @@ from toolchain.streamline.reuse.variables import Variables
 from toolchain.streamline.specialise.arrays import LONGEST_FILLED_INLINE
 from toolchain.streamline.weights import is_busy
 
+TEMPLATE_SLOT: Final = SPARE_SLOTS - 1  # all templates share the last for their parts, which they use at once
 _MOST_TRIED: Final = 2 * SPARE_SLOTS
 _SHORTEST_REFILLED: Final = 24
 _MOST_ROOM: Final = 1000  # elements
@@ -50,7 +51,7 @@ def find_scratch_arrays(solver: Solver) -> dict[Value, int]:
     busiest = sorted(unkept, key=lambda point: -point.runs)[:_MOST_TRIED]
     variables = Variables(solver)
     chosen = [point for point in busiest if _last_is_dead(variables, survey.origins_from(point.value), point)]
-    return {point.value: slot for slot, point in enumerate(chosen[:SPARE_SLOTS])}
+    return {point.value: slot for slot, point in enumerate(chosen[:TEMPLATE_SLOT])}
 
 
 def _is_short_fill(solver: Solver, maker: Value) -> bool:

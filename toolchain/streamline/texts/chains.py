@@ -12,7 +12,9 @@ from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value, constant
 from toolchain.mcode.primitives.texts import CONCAT_ALL, JOIN_WIDE, WHOLE_TO_TEXT
+from toolchain.mcode.unchecked import SPARE_ARRAY
 from toolchain.streamline.edit import count_uses, homes_in
+from toolchain.streamline.reuse.spares import TEMPLATE_SLOT
 from toolchain.streamline.weights import is_busy
 
 _MOST_PARTS: Final = 16  # they are all kept until the end
@@ -57,7 +59,7 @@ class _Chains:
         for merge in (part for part in parts if part.op is ops.PHI and self.uses[part] == 1):
             steps += self._leave_unspelled(merge)
         if steps or is_wide:
-            array = Value(ops.NEW_ARRAY, parts, site=last.site)
+            array = Value(SPARE_ARRAY, [constant(TEMPLATE_SLOT), constant(_MOST_PARTS - 1), *parts], site=last.site)
             home.body.insert(home.body.index(last), array)
             last.op, last.args = (JOIN_WIDE, [array, constant("")]) if is_wide else (CONCAT_ALL, [array])
             last.aux = None
