@@ -6,8 +6,9 @@
 #include "core/primitives.h"
 #include "heap/internal.h"
 
-#define SHORTEST_REFILLED 24  /* a shorter one is made sooner than its spare is found */
-#define LONGEST_REFILLED 1000 /* so that pit_filled_array takes its quick path */
+#define SHORTEST_REFILLED 24 /* a shorter one is made sooner than its spare is found */
+/* No large object, so that pit_filled_array takes its quick path. */
+#define LONGEST_REFILLED ((int32_t)(PIT_LARGE_OBJECT_BYTES / sizeof(Value)) - 8)
 
 PIT_INLINE Value *spare_at(Value slot) { return &pit_spares.arrays[pit_to_int(slot)]; }
 PIT_INLINE PitArray *array_at(Value array) { return pit_to_pointer(array); }
@@ -36,7 +37,7 @@ __attribute__((noinline)) static Value replace_spare(Value slot, Value last_inde
 /* The caller sets its length. */
 PIT_QUICK Value pit_new_spare(Value slot, Value last_index) {
   uint32_t capacity = ((uint32_t)last_index >> 1) + 1;
-  bool is_quick = capacity <= LONGEST_REFILLED && pit_nursery_has(sizeof(PitArray) + capacity * sizeof(Value));
+  bool is_quick = capacity <= (uint32_t)LONGEST_REFILLED && pit_nursery_has(sizeof(PitArray) + capacity * sizeof(Value));
   if (PIT_RARELY(*spare_at(slot) || !is_quick)) return replace_spare(slot, last_index);
   return keep(slot, pit_take_array(capacity));
 }

@@ -91,7 +91,8 @@ class FunctionBuilder(Expressions):
                 case tree.Declare():
                     assert node.name.variable is not None
                     build = self.stone_value if node.name.variable.becomes_stone else self.value
-                    self.write(node.name.variable, build(node.value), node.start)
+                    write = self.reassign if node.name.variable.keyword == "for" else self.write  # it may be in a loop
+                    write(node.name.variable, build(node.value), node.start)
                 case tree.If() | tree.Loop():
                     self._compound(node)
                 case tree.Return():

@@ -18,6 +18,9 @@ class Callers:
                 if may_call_escaped(solver, call):
                     self._unknown[call] = function
 
+    def may_recur(self, function: Function) -> bool:
+        return function in self.reaching([function]).values()
+
     def reaching(self, functions: Iterable[Function]) -> dict[Value, Function]:
         """The calls during which one of those may run, each with the function that makes it."""
         calls = dict(self._unknown)

@@ -243,10 +243,15 @@ class Origins:
         return found
 
     def held_by_others(self) -> int:
-        """The origins whose objects the program may keep in other objects."""
+        """The origins whose objects the program may keep in other objects, or in closures that are so kept."""
         found = 0
         for origin in self.all:
-            found |= origin.held() if origin.maker else 0
+            found |= origin.held() | (origin.bit if origin.marks & ESCAPED else 0) if origin.maker else 0
+        closures = self.listed(found & self.of_kind[k.FUNCTION])
+        for closure in closures:
+            for capture in closure.captures:
+                closures += self.listed(capture.fact.origins & self.of_kind[k.FUNCTION] & ~found)
+                found |= capture.fact.origins
         return found
 
     def within(self, holders: int) -> int:

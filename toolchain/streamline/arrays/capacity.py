@@ -10,8 +10,8 @@ from toolchain.graph import Loop, reached_from
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS
 from toolchain.mcode.ir import Block, Function, Value, constant
+from toolchain.streamline.analysis.callers import Callers
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.calls.graph import direct_calls
 from toolchain.streamline.edit import operations_in
 from toolchain.streamline.loops.counted import counter_of
 from toolchain.streamline.peepholes import integer_in
@@ -21,6 +21,7 @@ _MOST_ROOM_INLINE: Final = 1000
 _SCRATCH_ROOM, _SHORT_SCRATCH_ROOM = 64, 16  # steps that the runtime grows arrays by
 _ROOM_AT_EACH_DEPTH: Final = 4  # a recursion keeps one alive in each call
 _FEW_TRIPS: Final = 12
+_KEEP_NO_RECEIVER: Final = (ops.PUSH, ops.LENGTH, *ops.INDEXED)
 _KEEP_ONE_AT_MOST: Final = (
     ops.GET_INDEX,
     ops.PART_AT,
@@ -43,17 +44,15 @@ def reserve_capacity(function: Function) -> None:
             before, latch = sorted(loop.header.preds, key=loop.blocks.__contains__)
             array = _as_made(value.args[0], before)
             is_filled = array in empty and counter_of(loop) and _pushes_on_every_trip(loop, latch, value.args[0])
-            if is_filled and not _may_pop(loop, array) and _reserve(array, value, before, loop):
+            if is_filled and not _may_pop(before, loop, array) and _reserve(array, value, before, loop):
                 empty.remove(array)
 
 
-def _may_pop(loop: Loop[Block], array: Value) -> bool:
+def _may_pop(before: Block, loop: Loop[Block], array: Value) -> bool:
     """Then the room might never be used, and would last as long as the array."""
-    return any(
-        (value.op is ops.POP and (value.args[0] is array or value.args[0].op is ops.LOAD_GLOBAL))
-        or (value.op.effects & CALLS and array in value.args)
-        for value in operations_in(loop.blocks)
-    )
+    values = [value for block in (before, *loop.blocks) for value in (*block.phis, *block.body)]
+    is_shared = any(array in value.args[value.op in _KEEP_NO_RECEIVER :] for value in values)
+    return is_shared and any(value.op is ops.POP or value.op.effects & CALLS for value in operations_in(loop.blocks))
 
 
 def _pushes_on_every_trip(loop: Loop[Block], latch: Block, array: Value) -> bool:
@@ -70,12 +69,12 @@ def _pushes_on_every_trip(loop: Loop[Block], latch: Block, array: Value) -> bool
 
 def widen_scratch_arrays(solver: Solver) -> None:
     """An array that a loop pushes onto, and that no object holds, gets ample room: few of them are alive at once."""
-    held = solver.origins.held_by_others()
+    held, callers = solver.origins.held_by_others(), Callers(solver)
     for function in solver.program.functions:
-        _widen_in(solver, function, held)
+        _widen_in(solver, function, held, callers)
 
 
-def _widen_in(solver: Solver, function: Function, held: int) -> None:
+def _widen_in(solver: Solver, function: Function, held: int, callers: Callers) -> None:
     made = {value: block for block in function.blocks for value in block.body if value.op is ops.NEW_ARRAY}
     if not made:
         return
@@ -99,7 +98,7 @@ def _widen_in(solver: Solver, function: Function, held: int) -> None:
         if value.op is ops.PHI:
             kept += [arg for arg in value.args if arg not in seen]
             seen.update(value.args)
-    is_recursive = function in reached_from([function], lambda each: (call.aux for call in direct_calls(each)))
+    is_recursive = callers.may_recur(function)
     for array, runs in filled:
         if array not in seen and not array.aux:
             room = _SHORT_SCRATCH_ROOM if runs < _FEW_TRIPS * made[array].weight else _SCRATCH_ROOM

@@ -177,7 +177,7 @@ class _Survey(Survey):
         for function in {maker, *self._callers.reaching([maker]).values()}:
             nodes = (self.solver.nodes.get(value) for value in function.values())
             has_one = any(node and node.fact.origins & origin.bit for node in nodes)
-            if has_one and function in self._callers.reaching([function]).values():
+            if has_one and self._callers.may_recur(function):
                 return True
         return False
 

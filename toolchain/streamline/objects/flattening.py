@@ -180,7 +180,7 @@ class _Flattener:
                         self.needed_whole[load] = None
 
     def _is_possible(self) -> bool:
-        if self.needed_whole and not self.form.can_be_made:
+        if self.needed_whole and (not self.form.can_be_made or self._may_be_kept_elsewhere()):
             return False
         for value in self.accesses:
             if value.op in ops.FIELD_READS:
@@ -190,6 +190,21 @@ class _Flattener:
             elif value.op in _WRITES and self.solver.nodes[value].args[-1].fact.kinds not in (k.RECORD, k.ARRAY):
                 return False
         return True
+
+    def _may_be_kept_elsewhere(self) -> bool:
+        """Each load would make a copy, so one tuple that is kept many times would become as many."""
+        tuples = 0
+        for load in self.needed_whole:
+            tuples |= self.solver.nodes[load].fact.origins
+        for holder in self.solver.origins.all:
+            places = [
+                holder.contents,
+                *holder.captures,
+                *(each for key, each in holder.fields.items() if key != self.name),
+            ]
+            if any(place.fact.origins & tuples for place in places):
+                return True
+        return False
 
     def _gain(self) -> float:
         gain = 0.0
