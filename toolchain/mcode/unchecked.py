@@ -121,6 +121,7 @@ ARRAY_UP_TO: Final = Op(
 # NEW_ARRAY and FILLED_ARRAY, in the memory of the last array that was made for a slot.
 SPARE_ARRAY: Final = Op("spare_array", None, ARRAY, ALLOCATES)  # slot, last index to have room for, elements
 REFILL_SPARE: Final = Op("refill_spare", (INT, ANY, INT), ARRAY, ALLOCATES, "pit_refill_spare")  # the slot is last
+TRIM_ARRAY: Final = Op("trim_array", (ARRAY,), 0, WRITES, "pit_trim_array")  # it gives up its spare room
 # The collector relies on the start of no array. aux: whether the one in question may hold pointers.
 FRONTS_MAY_MOVE: Final = Op("fronts_may_move", (), LOGICAL, READS)
 # If so, the prefix of `items` moves up by aux elements, and leaves a gap. The second operand is their new length.

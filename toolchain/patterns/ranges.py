@@ -1,6 +1,7 @@
 """Sets of code points, as sorted ranges that include both ends and do not touch."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import TypeAlias
 
 Ranges: TypeAlias = tuple[tuple[int, int], ...]
@@ -33,13 +34,24 @@ def complement(ranges: Ranges) -> Ranges:
     return tuple((low, high) for low, high in zip(lows, highs, strict=True) if low <= high)
 
 
+@cache
+def _sharing_a_capital() -> dict[str, list[str]]:
+    """The small letters, by their capitals. A few have two, as the Greek sigma does."""
+    letters: dict[str, list[str]] = {}
+    for letter in map(chr, range(_LAST_CASED + 1)):
+        if (capital := letter.upper()) != letter and len(capital) == 1:
+            letters.setdefault(capital, []).append(letter)
+    return letters
+
+
 def in_either_case(ranges: Ranges) -> Ranges:
     """Adds each letter's other case. As in JavaScript, no letter beyond ASCII matches one within it."""
     others = []
     for low, high in ranges:
         for point in range(low, min(high, _LAST_CASED) + 1):
             letter = chr(point)
-            for other in (letter.lower(), letter.upper()):
+            alike = () if letter.isascii() else _sharing_a_capital().get(letter.upper(), ())
+            for other in (letter.lower(), letter.upper(), *alike):
                 if other != letter and len(other) == 1 and other.isascii() == letter.isascii():
                     others.append((ord(other), ord(other)))
     return merge([*ranges, *others])

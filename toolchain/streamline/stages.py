@@ -209,8 +209,9 @@ class Round:
                 replace_scalars(function)
 
     def skip_slices(self) -> None:
+        held = self.solver.origins.held_by_others()
         for function in () if self.for_interpreter or self.counts_steps else self.program.functions:
-            skip_slices(self.solver, function)
+            skip_slices(self.solver, function, held)
 
     def hoist(self) -> None:
         for function in self.program.functions:
@@ -304,6 +305,7 @@ class Round:
             appends,
             {},
             find_scratch_dictionaries(self.solver),
+            self.solver.origins.held_by_others(),
         )
         for function in self.program.functions:
             self.harmless |= specialise_function(knowledge, function)

@@ -12,6 +12,7 @@
 #define LEAST_GROWTH_BYTES (4 * sizeof(Value))
 #define DOUBLING_BYTES 4096
 #define SHORT_ELEMENTS 16
+#define LEAST_TRIMMED 8
 #define MOST_DROPPED 8 /* by a slice that keeps the memory of its source */
 
 /* The old copy and the new must fit at once, so what takes a good part of memory grows by less. */
@@ -278,6 +279,14 @@ PIT_WARM Value pit_array_for_range(Value from, Value to) {
   int32_t count = is_range ? pit_to_int(to) - pit_to_int(from) : 0;
   uint32_t capacity = count < MOST_RESERVED ? (uint32_t)count + 1 : MOST_RESERVED;
   return fits_at_once(capacity) ? write_prefix(bump(capacity), capacity, 0) : pit_array_new(capacity);
+}
+
+/* An old one is left, as slots past its end may be remembered. */
+PIT_WARM void pit_trim_array(Value array) {
+  const PitArray *items = pit_items(array);
+  uint32_t words = PIT_ARRAY_PREFIX_WORDS + count_of(items->length);
+  bool is_roomy = (uint32_t)items->header >> PIT_SIZE_SHIFT >= words + LEAST_TRIMMED;
+  if (is_roomy && is_young_word(&items->header)) pit_shrink(pit_from_pointer(items), words);
 }
 
 Value pit_blank_array(Value length) { return pit_filled_array(length, PIT_NULL); }

@@ -52,6 +52,7 @@ Value pit_is_stone(Value value);
 
 Value pit_filled_array(Value length, Value element);
 Value pit_array_for_range(Value from, Value to);
+void pit_trim_array(Value array);
 Value pit_new_spare(Value slot, Value last_index);
 Value pit_refill_spare(Value length, Value element, Value slot);
 Value pit_copy_range(Value source, Value from, Value length, Value room);

@@ -169,9 +169,14 @@ def _elements(solver: Solver, receiver: Fact, index: Value) -> Fact:
     return result
 
 
+def is_literal(solver: Solver, maker: Value) -> bool:
+    """Whether inference saw an array literal there. Later passes give other makers the same operation."""
+    return maker in solver.nodes and solver.nodes[maker].rule is new_array
+
+
 def _is_list_of_functions(solver: Solver, array: Origin) -> bool:
     """A literal that never changes. One of numbers would need a place for each, where its range could be widened."""
-    if not array.maker or array.maker.op is not ops.NEW_ARRAY or solver.read(array.contents).kinds != k.FUNCTION:
+    if not array.maker or not is_literal(solver, array.maker) or solver.read(array.contents).kinds != k.FUNCTION:
         return False
     return not solver.marks_of(array) & marks.CHANGED
 

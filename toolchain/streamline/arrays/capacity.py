@@ -28,7 +28,6 @@ _KEEP_ONE_AT_MOST: Final = (
     ops.LENGTH,
     ops.POP,
     ops.IS_KIND,
-    *ops.TAKING,
     ops.PHI,
 )
 
@@ -88,9 +87,10 @@ def _widen_in(solver: Solver, function: Function, held: int, callers: Callers) -
         return
     kept = [block.control for block in function.blocks if block.control]
     for value in function.values():
-        if value.op is ops.STORE_GLOBAL:  # other functions may take it from there
-            stored = solver.nodes.get(value.args[0])
-            kept += value.args if not stored or stored.fact.origins & held else ()
+        # Other functions may take it from a global, and a slice may take over its memory.
+        if value.op is ops.STORE_GLOBAL or value.op in ops.TAKING:
+            heir = solver.nodes.get(value if value.op in ops.TAKING else value.args[0])
+            kept += value.args[:1] if not heir or heir.fact.origins & held else ()
         elif value.op not in _KEEP_ONE_AT_MOST:
             kept += value.args[value.op in (ops.PUSH, ops.SET_INDEX) :]
     seen = set(kept)

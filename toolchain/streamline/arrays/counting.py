@@ -20,16 +20,19 @@ def drop_counting_arrays(solver: Solver, function: Function) -> None:
     replacements: Replacements = {}
     for block, fill in fills:
         array, counter, element = fill.args
-        reads = [user for _, user in uses[array] if user and _is_sure_read(solver, user, array)]
+        reads = [(home, user) for home, user in uses[array] if user and _is_sure_read(solver, user, array)]
         if len(reads) + 1 != len(uses[array]) or not _does_nothing_else(block, fill, uses):
             continue
-        for read in reads:
+        for home, read in reads:
             if read.op is ops.LENGTH:
                 replacements[read] = array.args[0]
             elif element is counter:
                 replacements[read] = read.args[1]
             else:
-                read.op, read.args = element.op, [read.args[1] if arg is counter else arg for arg in element.args]
+                terms = [read.args[1] if arg is counter else arg for arg in element.args]
+                total = replacements[read] = Value(element.op, terms, site=read.site)
+                total.kinds = read.kinds
+                home.body.insert(home.body.index(read), total)
         header = block.preds[0]
         keep_only_edge(header, header.succs[1])
     remove_replaced(function, replacements)

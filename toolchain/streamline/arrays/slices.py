@@ -22,6 +22,7 @@ from toolchain.streamline.weights import is_busy
 
 _MOST_MERGED: Final = 8
 _MAKERS: Final = (*ops.ARRAY_MAKERS, *ops.ARRAY_COPIES)
+_MAY_TAKE_MUCH: Final = (ops.FILLED_ARRAY, ops.BLANK_ARRAY)
 _KEEP_NO_RECEIVER: Final = (
     *ops.INDEXED,
     ops.PART_AT,
@@ -34,7 +35,8 @@ _KEEP_NO_RECEIVER: Final = (
 )
 
 
-def skip_slices(solver: Solver, function: Function) -> None:
+def skip_slices(solver: Solver, function: Function, held: int) -> None:
+    """`held` has the origins that other objects may hold."""
     busy = [
         value
         for block in function.blocks
@@ -44,7 +46,7 @@ def skip_slices(solver: Solver, function: Function) -> None:
     ]
     if not busy:
         return
-    plan = _Plan(solver, function, busy)
+    plan = _Plan(solver, function, busy, held)
     if plan.joins or plan.slices:
         function.blocks = list(function.dominators().order)  # a slice before its uses
         _Skipper(function, plan).run()
@@ -54,8 +56,8 @@ def skip_slices(solver: Solver, function: Function) -> None:
 class _Plan:
     """An array that a library function gives is mostly merged with null, so both sorts go through phis."""
 
-    def __init__(self, solver: Solver, function: Function, busy: list[Value]) -> None:
-        self.solver = solver
+    def __init__(self, solver: Solver, function: Function, busy: list[Value], held: int) -> None:
+        self.solver, self.held = solver, held
         self.uses, self.homes = find_uses(function), homes_in(function)
         dominators = function.dominators()
         self.loops = dominators.loops()
@@ -78,7 +80,7 @@ class _Plan:
         for name in names:
             if name.op is ops.PHI and len(names) < _MOST_MERGED:
                 names += [arg for arg in dict.fromkeys(name.args) if not is_null(arg)]
-            elif name.op not in _MAKERS:
+            elif name.op not in _MAKERS or (name.op is ops.ARRAY_FOR_RANGE and self._is_kept(join)):  # with its room
                 return []
         block = self.homes[join]
         # After a call it is no longer the newest object, and so could not grow where it is.
@@ -96,6 +98,9 @@ class _Plan:
                     return []
         return names
 
+    def _is_kept(self, array: Value) -> bool:
+        return bool(self.solver.origins_of(array) & self.held)
+
     def _drop_slices(self, pending: list[Value]) -> None:
         """Those that meet in a phi are made together or not at all."""
         for value in pending:
@@ -110,6 +115,10 @@ class _Plan:
         # A copy may lie in quicker memory than its source, so one that is gone through again and again pays.
         if any(self._depth(block) > self._depth(self.homes[part]) + 1 for block, _ in uses):
             return False
+        if any(source.op in _MAKERS for source in self.slices[part]) and any(
+            value.op in _MAY_TAKE_MUCH or value.op.effects & CALLS for value in self._until(part, uses)
+        ):
+            return False  # a source that would be dead by then might leave too little memory
         changing = [Value(ops.GET_INDEX, [source]) for source in self.slices[part] if self._may_be_changed(source)]
         return not changing or not any(
             value.op.effects & (CALLS | KEEPS)

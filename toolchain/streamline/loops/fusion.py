@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from toolchain.graph import Loop
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
-from toolchain.mcode.effects import CALLS, INSPECTS, KEEPS, READS, WRITES
+from toolchain.mcode.effects import CALLS, DISRUPTS, INSPECTS, KEEPS, READS, WRITES
 from toolchain.mcode.ir import Block, Exit, Function, Value, constant
 from toolchain.streamline.demands import PRIVATE_WRITES
 from toolchain.streamline.edit import (
@@ -50,7 +50,7 @@ def fuse_loops(
 ) -> bool:
     steps = 0
     while steps < _MOST_STEPS and any(_fills_often(function, block) for block in function.blocks):
-        if not _Fuser(function, origins_of, is_under_handler).step():
+        if not _Fuser(function, origins_of, is_under_handler, harmless).step():
             break
         tidy(function, {value for value in function.values() if value in harmless or is_library_step(value)})
         steps += 1
@@ -67,8 +67,11 @@ def _fills_often(function: Function, block: Block) -> bool:
 
 
 class _Fuser:
-    def __init__(self, function: Function, origins_of: Callable[[Value], int], is_under_handler: bool) -> None:
+    def __init__(
+        self, function: Function, origins_of: Callable[[Value], int], is_under_handler: bool, harmless: Container[Value]
+    ) -> None:
         self.function = function
+        self.harmless = harmless
         self.origins_of = origins_of
         self.unseen = frozenset() if is_under_handler else PRIVATE_WRITES
         self.dominators = function.dominators()
@@ -149,6 +152,8 @@ class _Fuser:
             return False
         if not self.changed.isdisjoint(between | reader.blocks):
             return False
+        if any(value.op.effects & DISRUPTS and value not in self.harmless for value in operations_in(between)):
+            return False  # the reader may rely on that check
         body = dict.fromkeys(block for block in reader.blocks if block is not reader.header)
         made = [each for each in self.sources.values() if each.loop is reader and self.homes[each.array] in between]
         lengths = [each.array.args[0] for each in made if each.array.op is ops.BLANK_ARRAY]
@@ -235,6 +240,8 @@ class _Fuser:
 
     def _size_like(self, made: _Source, source: _Source) -> None:
         array, model = made.array, source.array
+        if array.op is ops.NEW_ARRAY:  # it needs nothing from the loop that it now comes before
+            return
         if array.op is model.op is ops.BLANK_ARRAY:
             array.args, made.store.args[1] = list(model.args), source.store.args[1]
             return

@@ -13,6 +13,7 @@ from toolchain.mcode.ir import Block, Function, Site, Value, constant
 from toolchain.streamline.analysis.facts import NOTHING, Fact, join
 from toolchain.streamline.analysis.merges import keeps_its_shape
 from toolchain.streamline.analysis.nodes import Node
+from toolchain.streamline.analysis.objects import is_literal
 from toolchain.streamline.analysis.origins import CHANGED, COMPARED, INSPECTED
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Replacements, new_phi, remove_replaced, split_edge
@@ -74,9 +75,9 @@ def form_of(solver: Solver, fact: Fact, unwanted: int = CHANGED | COMPARED) -> F
         return None
     if kind == k.ARRAY:
         lengths = {bound for each in origins for bound in (each.length.fact.low, each.length.fact.high)}
-        is_literal = all(not each.maker or each.maker.op is ops.NEW_ARRAY for each in origins)
+        are_literals = all(not each.maker or is_literal(solver, each.maker) for each in origins)
         count = lengths.pop()
-        if not is_literal or lengths or not 0 < count <= _MOST_PARTS:
+        if not are_literals or lengths or not 0 < count <= _MOST_PARTS:
             return None
         return Form(tuple(range(count)), None, None)
     shape = origins[0].shape

@@ -12,7 +12,7 @@ from toolchain.mcode import ops
 from toolchain.mcode.constants import StaticArray
 from toolchain.mcode.ir import Function, Value, constant
 from toolchain.mcode.unchecked import MOST_DROPPED
-from toolchain.streamline.analysis.objects import new_array
+from toolchain.streamline.analysis.objects import is_literal
 from toolchain.streamline.analysis.origins import CHANGED, STONE
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.analysis.survey import Point
@@ -33,6 +33,15 @@ def may_use_up_source(solver: Solver, value: Value) -> bool:
     is_in_heap = solver.nodes[value].args[0].fact.origins & solver.origins.in_heap
     adds_few = is_in_heap and value.op is ops.CONCATENATE and few_elements_of(solver, value.args[1])
     return bool(adds_few) or _comes_round(solver, value)
+
+
+def would_keep_spare_room(solver: Solver, copy: Value, held: int) -> bool:
+    """Whether one of many would inherit the room that a filter gave its result on a guess."""
+    node = solver.nodes[copy]
+    if not node.fact.origins & held or _comes_round(solver, copy):
+        return False
+    makers = (origin.maker for origin in solver.origins.among(node.args[0].fact, k.ARRAY))
+    return any(maker and maker.op in (ops.ARRAY_FOR_RANGE, ops.FINISH_ARRAY) for maker in makers)
 
 
 def _comes_round(solver: Solver, copy: Value) -> bool:
@@ -89,7 +98,5 @@ def few_elements_of(solver: Solver, array: Value) -> list[Value]:
     """Those of a short literal, if it still has them."""
     if isinstance(array.aux, StaticArray):
         return list(map(constant, array.aux.elements)) if len(array.aux.elements) <= _MOST_APPENDED else []
-    # Specialisation gives other makers the same operation, and their elements may be stored later.
-    is_literal = array in solver.nodes and solver.nodes[array].rule is new_array
-    is_short = is_literal and len(array.args) <= _MOST_APPENDED
+    is_short = is_literal(solver, array) and len(array.args) <= _MOST_APPENDED
     return array.args if is_short and not solver.origins.made_by(array, k.ARRAY).marks & CHANGED else []

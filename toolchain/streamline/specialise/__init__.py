@@ -99,6 +99,7 @@ _RULES: Final[dict[Op, Rule]] = {
     ops.PRINT: _print,
     ops.NEW_ARRAY: arrays.new_array,
     ops.ARRAY_FOR_RANGE: arrays.array_for_range,
+    ops.FINISH_ARRAY: arrays.finish_array,
     ops.FILLED_ARRAY: arrays.filled_array,
     ops.BLANK_ARRAY: arrays.filled_array,
     ops.COPY_RANGE: arrays.copy,

@@ -20,6 +20,7 @@ from toolchain.streamline.specialise.texts import Text
 _FIRST_ROOM: Final = 4  # elements
 LONGEST_FILLED_INLINE: Final = 8
 _MOST_ROOM_INLINE: Final = 256
+_MOST_ROOM_KEPT: Final = 16
 
 
 def _used_bytes(contents: Fact) -> int:
@@ -298,6 +299,16 @@ def array_for_range(context: Specialiser, value: Value) -> Value | None:
         value.op, value.args, value.aux = ops.NEW_ARRAY, [], end.high - start.low + 1
     elif integer_in(value.args[0]) == 0 and end.low >= 0 and end.high <= _MOST_ROOM_INLINE:
         value.op, value.args = unchecked.ARRAY_UP_TO, value.args[1:]
+    return context.keep(value)
+
+
+def finish_array(context: Specialiser, value: Value) -> Value | None:
+    """One that may be among many, such as a filter's result in a grid, gives up its spare room."""
+    maker, origin = value.args[0], context.origins.made_by(value, k.ARRAY)
+    is_sized = maker.op in (ops.ARRAY_FOR_RANGE, unchecked.ARRAY_UP_TO)
+    has_room = is_sized and context.facts_of(maker)[-1].high > _MOST_ROOM_KEPT
+    if has_room and origin.bit & context.knowledge.held and not origin.marks & GROWS:
+        context.emit(unchecked.TRIM_ARRAY, [maker])
     return context.keep(value)
 
 

@@ -38,6 +38,7 @@ class Knowledge(NamedTuple):
     appends: SharedAppends
     field_plans: dict[tuple[object, ...], Any]  # by key and origins
     scratch_dictionaries: set[Value]
+    held: int  # the origins that other objects may hold
 
 
 Rule = Callable[["Specialiser", Value], Value | None]
