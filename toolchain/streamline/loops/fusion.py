@@ -6,7 +6,7 @@ So `reduce(array(filter(...)))` is one loop.  Needs: the facts that folding used
 from collections.abc import Callable, Container
 from typing import Final, NamedTuple
 
-from toolchain.graph import Loop
+from toolchain.graph import Loop, reached_from
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
 from toolchain.mcode.effects import CALLS, DISRUPTS, INSPECTS, KEEPS, READS, WRITES
@@ -152,8 +152,6 @@ class _Fuser:
             return False
         if not self.changed.isdisjoint(between | reader.blocks):
             return False
-        if any(value.op.effects & DISRUPTS and value not in self.harmless for value in operations_in(between)):
-            return False  # the reader may rely on that check
         body = dict.fromkeys(block for block in reader.blocks if block is not reader.header)
         made = [each for each in self.sources.values() if each.loop is reader and self.homes[each.array] in between]
         lengths = [each.array.args[0] for each in made if each.array.op is ops.BLANK_ARRAY]
@@ -166,6 +164,8 @@ class _Fuser:
         moved = [value for value in (*lifted, *operations_in(body)) if value not in own]
         elements = [value for value in moved if value.op is ops.GET_INDEX and value.args == read.args]
         passed = [value for value in operations_in(source.loop.blocks | between) if value not in own]
+        if self._may_rely_on_a_check(moved, between):
+            return False
         if not self._may_swap(moved, passed) or self._changes([*moved, *passed], read):
             return False
         if self._changes([source.store], *(value for value in moved if value not in elements)):
@@ -202,6 +202,12 @@ class _Fuser:
                 lifted.insert(0, value)
                 pending += value.args
         return sorted(lifted, key=list(self.homes).index)
+
+    def _may_rely_on_a_check(self, moved: list[Value], between: dict[Block, None]) -> bool:
+        """An operation that does not disrupt shows something of its operands, and of what those were made from."""
+        checks = [each for each in operations_in(between) if each.op.effects & DISRUPTS and each not in self.harmless]
+        checked = reached_from(checks, lambda value: () if value.op is ops.PHI else value.args)
+        return any(arg in checked and arg.op is not ops.CONSTANT for value in moved for arg in value.args)
 
     def _may_swap(self, moved: list[Value], passed: list[Value]) -> bool:
         for ours, theirs in ((moved, passed), (passed, moved)):
