@@ -30,3 +30,14 @@ def test_a_copied_sprite_is_not_taken_for_the_last_one_at_its_address(tmp_path):
         gba.each_frame(function() { for (var i = 0; i < 6; i++) draw_after_collecting(sprites[i & 1], 10 * i) })"""
     picture = play(tmp_path, source, {"first.png": FIRST, "second.png": SECOND}, 2).screenshots["2"]
     assert_same(picture, screen(*(((FIRST, SECOND)[i & 1], 10 * i, 0) for i in range(6))))
+
+
+def test_a_copied_sprite_keeps_its_layout_among_other_records(tmp_path):
+    source = """
+        def things = [{x: 1}]
+        things[0].x = 2
+        for (var i = 0; i < 60; i++) things[] = record(use('first.png'), {x: i})
+        def total = reduce(things, (sum, thing) => sum + thing.x, 0)
+        gba.each_frame(() => gba.draw(things[5], total % 100, 0))"""
+    picture = play(tmp_path, source, {"first.png": FIRST}, 2).screenshots["2"]
+    assert_same(picture, screen((FIRST, 72, 0)))

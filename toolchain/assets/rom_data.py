@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from toolchain.assets.model import Data
-from toolchain.mcode.constants import Constant, StaticArray, StaticBlob, StaticRecord
+from toolchain.mcode.constants import ASSET_MARK, Constant, StaticArray, StaticBlob, StaticRecord
 from toolchain.numbers import Model
 
 
@@ -49,7 +49,7 @@ class Blob:
         return self.add_unshared(struct.pack(f"<{layout}", *values))
 
     def record(self, mark: Mark, place: Place, fields: dict[str, Constant]) -> StaticRecord:
-        return StaticRecord({"_mark": int(mark), "_data": self._constant, "_place": place.offset, **fields})
+        return StaticRecord({ASSET_MARK: int(mark), "_data": self._constant, "_place": place.offset, **fields})
 
     def finish(self) -> None:
         self._constant.data = bytes(self._contents)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from toolchain.mcode.ir import Function
     from toolchain.patterns.tree import Pattern
 
+ASSET_MARK: Final = "_mark"  # the first key of an asset's record. C reads it and the next two by their positions.
+
 
 class Marker(Enum):
     DELETED = 13

@@ -96,6 +96,7 @@ def _add_fields(solver: Solver, copy: Origin, source: Origin) -> None:
     solver.store(copy.keys, facts.unknown(k.RECORD | k.ACTOR) if is_unknown else solver.read(source.keys))
     solver.mark(copy.fact, solver.marks_of(source) & marks.HAS_WORDS)
     solver.store_field(copy, None, solver.read(source.contents))
+    solver.read(copy.watch)  # it may yet be found to lose keys
     for key in (*(source.shape.keys if source.shape else ()), *source.written):
         solver.store_field(copy, key, solver.read(source.field(key)))
         if key in source.written or not copy.always_has(key):

@@ -206,7 +206,10 @@ class _Fuser:
     def _may_rely_on_a_check(self, moved: list[Value], between: dict[Block, None]) -> bool:
         """An operation that does not disrupt shows something of its operands, and of what those were made from."""
         checks = [each for each in operations_in(between) if each.op.effects & DISRUPTS and each not in self.harmless]
+        if not all(block.succs for block in between):  # so do the tests that lead round a failure
+            checks += [block.control for block in between if block.control]
         checked = reached_from(checks, lambda value: () if value.op is ops.PHI else value.args)
+        checked.update(checks)
         return any(arg in checked and arg.op is not ops.CONSTANT for value in moved for arg in value.args)
 
     def _may_swap(self, moved: list[Value], passed: list[Value]) -> bool:

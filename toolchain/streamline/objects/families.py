@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
-from toolchain.mcode.constants import StaticBlob
+from toolchain.mcode.constants import ASSET_MARK
 from toolchain.mcode.ir import Value
 from toolchain.streamline.analysis.merges import plain_shapes
 from toolchain.streamline.analysis.origins import ESCAPED, IS_KEY, Origin
@@ -35,9 +35,9 @@ def find_families(solver: Solver) -> list[list[Family]]:
     """Those in one list meet at a copy, so either all get their slots or none does."""
     copies = list(solver.origins.of_static.values())
     fixed = 0  # the origins that are read as if they had just the shape that they are made with
-    for record, origins in solver.origins.of_static.items():
-        if any(isinstance(field, StaticBlob) for field in record.fields.values()):  # as C reads an asset
-            fixed |= origins
+    for origin in solver.origins.all:
+        if origin.shape and ASSET_MARK in origin.shape.keys:
+            fixed |= origin.bit
     for value, node in solver.nodes.items():
         if value.op is ops.COPY_RECORD and not is_made_inline(solver, value):
             copies.append(node.args[0].fact.origins | node.fact.origins)

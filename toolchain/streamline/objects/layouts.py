@@ -12,7 +12,7 @@ from typing import Final
 
 from toolchain.mcode import kinds as k
 from toolchain.mcode import ops
-from toolchain.mcode.constants import Shape
+from toolchain.mcode.constants import ASSET_MARK, Shape
 from toolchain.mcode.effects import Op
 from toolchain.mcode.ir import Value
 from toolchain.mcode.primitives.tables import KEY_TEXT, STORED_KEYS
@@ -49,7 +49,8 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
     held = solver.origins.held_by_others()
     free: dict[Origin, list[str]] = {}
     for origin, shape in layouts.items():
-        if origin.maker and not origin.marks & COPIED and is_made_inline(solver, origin.maker):
+        is_asset = ASSET_MARK in shape.keys  # a copy of one, which C reads by position
+        if origin.maker and not (origin.marks & COPIED or is_asset) and is_made_inline(solver, origin.maker):
             is_dictionary = origin.contents.fact.kinds and not shape.keys
             gained = [key for key in origin.written if key not in shape.keys and not is_dictionary]
             is_costly = origin.bit & held or origin.contents.fact.kinds or len(gained) > MOST_NAMED_KEYS

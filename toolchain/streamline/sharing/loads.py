@@ -78,7 +78,7 @@ class LoadForwarder:
             return access.aux
         if access.op in (unchecked.LOAD_SLOT, unchecked.STORE_SLOT):
             # A text's hash is raw bits, in a word where another kind of object has a value.
-            return self.walk.identity(holder), access.aux.word, access.kinds == k.BITS
+            return self.walk.identity(holder), access.aux.word, access.kinds == k.BITS, access in self.items_loads
         return self.walk.identity(holder), access.aux.word, self.walk.identity(access.args[1])
 
     def forward(self, load: Value, block: Block) -> Value | None:
