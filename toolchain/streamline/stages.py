@@ -209,8 +209,10 @@ class Round:
                 replace_scalars(function)
 
     def skip_slices(self) -> None:
+        if self.for_interpreter or self.counts_steps:
+            return
         held = self.solver.origins.held_by_others()
-        for function in () if self.for_interpreter or self.counts_steps else self.program.functions:
+        for function in self.program.functions:
             skip_slices(self.solver, function, held)
 
     def hoist(self) -> None:
@@ -295,17 +297,18 @@ class Round:
 
     def specialise(self) -> None:
         appends = find_shared_appends(self.solver, [] if self.for_interpreter else self.program.functions)
+        held = self.solver.origins.held_by_others()
         knowledge = Knowledge(
             self.solver,
             self.once,
-            choose_layouts(self.solver),
+            choose_layouts(self.solver, held),
             self.memory,
             self.for_interpreter,
             ConstantLists(),
             appends,
             {},
-            find_scratch_dictionaries(self.solver),
-            self.solver.origins.held_by_others(),
+            find_scratch_dictionaries(self.solver, held),
+            held,
         )
         for function in self.program.functions:
             self.harmless |= specialise_function(knowledge, function)

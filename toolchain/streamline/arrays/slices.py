@@ -59,16 +59,15 @@ class _Plan:
     def __init__(self, solver: Solver, function: Function, busy: list[Value], held: int) -> None:
         self.solver, self.held = solver, held
         self.uses, self.homes = find_uses(function), homes_in(function)
-        dominators = function.dominators()
-        self.loops = dominators.loops()
+        self.loops = function.dominators().loops()
         self.joins = {each: used for each in busy if each.op is ops.CONCATENATE and (used := self._used_up_by(each))}
         spoiled = {name for used in self.joins.values() for name in used}
         # For each slice that is not to be made, the arrays that it may be part of.
         self.slices = {
             each: each.args[:1] for each in busy if each.op is ops.COPY_RANGE and each.args[0] not in spoiled
         }
-        for block in dominators.order if self.slices else ():
-            is_loop_head = any(dominators.dominates(block, pred) for pred in block.preds)
+        for block in function.dominators().order if self.slices else ():
+            is_loop_head = block in self.loops and self.loops[block].header is block
             for phi in () if is_loop_head else block.phis:
                 if all(arg in self.slices or is_null(arg) for arg in phi.args):
                     self.slices[phi] = [source for arg in phi.args for source in self.slices.get(arg, ())]

@@ -11,6 +11,7 @@ from toolchain.mcode import ops
 from toolchain.mcode.ir import Block, Function, Value, constant
 from toolchain.streamline.analysis.solver import Solver
 from toolchain.streamline.edit import Rewriter
+from toolchain.streamline.texts.choices import literals_in
 from toolchain.streamline.tidy import tidy
 from toolchain.streamline.weights import is_busy
 
@@ -31,13 +32,10 @@ def choose_by_name(solver: Solver) -> bool:
 
 def _names_read_by(solver: Solver, read: Value) -> list[str]:
     receiver, key = (arg.fact for arg in solver.nodes[read].args)
-    if receiver.kinds & ~k.NULL != k.RECORD or key.kinds & ~k.NULL != k.TEXT or key.origins.bit_count() > _MOST_NAMES:
+    if receiver.kinds & ~k.NULL != k.RECORD or key.origins.bit_count() > _MOST_NAMES:
         return []
-    if not any(each.prototype.fact.origins for each in solver.origins.among(receiver, k.RECORD)):
-        return []
-    texts = [each.constant for each in solver.origins.among(key, k.TEXT)]
-    names = [each for each in texts if isinstance(each, str)]
-    return names if len(names) == len(texts) else []
+    inherits = any(each.prototype.fact.origins for each in solver.origins.among(receiver, k.RECORD))
+    return literals_in(solver.origins, key) if inherits else []
 
 
 class _Chooser(Rewriter):

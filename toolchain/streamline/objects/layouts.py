@@ -36,7 +36,8 @@ _BY_NAME: Final = (ops.GET_FIELD, ops.GET_METHOD, ops.SET_FIELD)
 _ACCESSES: Final = _BY_NAME + ops.KEYED
 
 
-def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
+def choose_layouts(solver: Solver, held: int) -> dict[Origin, Shape]:
+    """`held` has the origins that other objects may hold."""
     layouts = {origin: origin.shape for origin in solver.origins.all if origin.shape}
     made_rarely = {
         value
@@ -46,7 +47,6 @@ def choose_layouts(solver: Solver) -> dict[Origin, Shape]:
         for value in block.body
         if value.op is ops.NEW_RECORD
     }
-    held = solver.origins.held_by_others()
     free: dict[Origin, list[str]] = {}
     for origin, shape in layouts.items():
         is_asset = ASSET_MARK in shape.keys  # a copy of one, which C reads by position

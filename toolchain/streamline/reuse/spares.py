@@ -15,7 +15,7 @@ from toolchain.mcode.primitives.texts import JOIN_TEXTS
 from toolchain.streamline.analysis.nodes import Node
 from toolchain.streamline.analysis.origins import DEEP_MARKS
 from toolchain.streamline.analysis.solver import Solver
-from toolchain.streamline.analysis.survey import Point, Survey
+from toolchain.streamline.analysis.survey import Point, Survey, live_points
 from toolchain.streamline.nulls import REQUIRE
 from toolchain.streamline.peepholes import integer_in
 from toolchain.streamline.reuse.variables import Variables
@@ -39,14 +39,16 @@ _LOOK_INSIDE: Final = frozenset(
 
 def find_scratch_arrays(solver: Solver) -> dict[Value, int]:
     """The operations that make them, each with its slot."""
-    survey = _Survey(solver)
     makers = [
         point
-        for point in survey.places.values()
+        for point in live_points(solver)
         if point.value.op in ops.ARRAY_MAKERS
         and is_busy(point.function, point.block)
         and not _is_short_fill(solver, point.value)
     ]
+    if not makers:
+        return {}
+    survey = _Survey(solver)
     unkept = [point for point in makers if not survey.origins_from(point.value) & survey.refused]
     busiest = sorted(unkept, key=lambda point: -point.runs)[:_MOST_TRIED]
     variables = Variables(solver)
